@@ -1,0 +1,1 @@
+"""The jaxbugs harness: corpus, plan, environments, execution, verdict, results, reports."""

@@ -1,0 +1,1 @@
+"""Reads what users write: cases, plain scripts and matrix.yaml."""

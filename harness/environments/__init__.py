@@ -1,0 +1,1 @@
+"""Resolves, builds and reuses the environments that cells run in."""

@@ -1,0 +1,1 @@
+"""Turns cases, columns and backends into cells."""

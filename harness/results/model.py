@@ -1,0 +1,89 @@
+"""One run and its results. The field names are those of results.json."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from harness.verdict.status import News, Status
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+@dataclass(frozen=True)
+class Result:
+    """One scenario on one column and backend."""
+
+    case: str
+    scenario: str
+    role: str
+    column: str
+    backend: str
+    status: Status
+    news: News | None = None
+    detail: str = ""
+    duration: float = 0.0
+    cached: bool = False
+    date: str = ""
+    python: str = ""
+    device: str = ""
+    packages: dict[str, str] = field(default_factory=dict)
+    # The commit of each package that came from a repository.
+    commits: dict[str, str] = field(default_factory=dict)
+    # The observed failure as a header rule without `when`, free of addresses, ids and paths.
+    signature: dict[str, str | int | bool] | None = None
+    # The rule that applied, as header text; empty where a pass was expected.
+    expected: str = ""
+    # The trimmed traceback, or what a dead process last printed.
+    output: str = ""
+    attempts: int = 0
+    failures: int = 0
+    masked_by: list[str] = field(default_factory=list)
+    # Two runs with nothing changed between them disagreed.
+    unstable: bool = False
+    command: str = ""
+
+
+@dataclass(frozen=True)
+class CaseInfo:
+    """What a report says about a case, so that it can be written without the case's file."""
+
+    id: str
+    title: str = ""
+    description: str = ""
+    project: str = ""
+    issue: str = ""
+    tags: list[str] = field(default_factory=list)
+    # Changes with the case's text.
+    digest: str = ""
+    # Each scenario's `known_failures`, as in the header; `raises` and `signal` are lists.
+    known_failures: dict[str, list[dict[str, object]]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ColumnInfo:
+    name: str
+    # Resolved anew on every run: latest, nightlies, branches and existing environments.
+    moving: bool = False
+    # The case that this column belongs to, where it is not a JAX release.
+    owner: str = ""
+
+
+@dataclass(frozen=True)
+class Run:
+    results: list[Result]
+    cases: list[CaseInfo] = field(default_factory=list)
+    columns: list[ColumnInfo] = field(default_factory=list)
+    date: str = ""
+    # Interrupted: the cells that did not finish are absent.
+    partial: bool = False
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def exit_code(self) -> int:
+        if self.partial:
+            return 130
+        if any(result.news for result in self.results):
+            return 1
+        statuses = {result.status for result in self.results}
+        return 3 if Status.ERROR in statuses or statuses <= {Status.SKIPPED} else 0

@@ -1,0 +1,1 @@
+"""Pure functions from what a run showed to a status and its news."""
