@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 
 from harness.verdict.status import News, Status
 
+MAX_SHARDS = 1000
+
 
 def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -43,6 +45,10 @@ class Result:
     unstable: bool = False
     command: str = ""
 
+    @property
+    def key(self) -> tuple[str, str, str, str]:
+        return self.case, self.scenario, self.column, self.backend
+
 
 @dataclass(frozen=True)
 class CaseInfo:
@@ -70,6 +76,23 @@ class ColumnInfo:
 
 
 @dataclass(frozen=True)
+class Shard:
+    """Part `index` of `count`, counted from 1."""
+
+    index: int
+    count: int
+    # A digest of the whole split: only parts of the same split complete each other.
+    plan: str = ""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.index <= self.count <= MAX_SHARDS:
+            raise ValueError(f"a shard is I/N with 1 <= I <= N <= {MAX_SHARDS}")
+
+    def __str__(self) -> str:
+        return f"{self.index}/{self.count}"
+
+
+@dataclass(frozen=True)
 class Run:
     results: list[Result]
     cases: list[CaseInfo] = field(default_factory=list)
@@ -78,6 +101,14 @@ class Run:
     # Interrupted: the cells that did not finish are absent.
     partial: bool = False
     warnings: list[str] = field(default_factory=list)
+    # The parts that this run holds; empty where it was not split.
+    shards: list[Shard] = field(default_factory=list)
+
+    @property
+    def missing_shards(self) -> list[Shard]:
+        splits = dict.fromkeys((shard.count, shard.plan) for shard in self.shards)
+        parts = (Shard(i + 1, count, plan) for count, plan in splits for i in range(count))
+        return [part for part in parts if part not in self.shards]
 
     @property
     def exit_code(self) -> int:

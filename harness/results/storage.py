@@ -1,0 +1,74 @@
+"""Reads and writes results.json."""
+
+import json
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from harness.errors import InputError
+from harness.files import read_input, write_atomically
+from harness.results.model import Run
+
+FORMAT = 1
+MAX_STORED_BYTES = 1_000_000_000
+
+Stored = TypeVar("Stored")
+
+
+def write_run(run: Run, path: Path) -> None:
+    write_atomically(path, to_json(run, FORMAT))
+
+
+def read_run(path: Path) -> Run:
+    remedy = "use a results.json that `jaxbugs run` wrote"
+    run = read_json(path, Run, FORMAT, remedy)
+    first_seen: dict[tuple[str, ...], int] = {}
+    for index, result in enumerate(run.results):
+        if (first := first_seen.setdefault(result.key, index)) != index:
+            raise InputError(
+                f"{path}: `$.results[{index}]` repeats `$.results[{first}]`; {remedy}."
+            )
+    return run
+
+
+def to_json(record: object, version: int) -> str:
+    """A dataclass as JSON with one list item a line, so that a diff names what changed."""
+    members = []
+    for name, value in {"format": version, **msgspec.to_builtins(record)}.items():
+        if value and isinstance(value, list):
+            members.append(f'"{name}": [\n' + ",\n".join(map(_one_line, value)) + "\n]")
+        else:
+            members.append(f'"{name}": {_one_line(value)}')
+    return "{\n" + ",\n".join(members) + "\n}\n"
+
+
+def read_json(path: Path, shape: type[Stored], version: int, remedy: str) -> Stored:
+    """What `to_json` wrote. Unknown fields are ignored, and absent ones take their defaults."""
+    text = read_input(path, MAX_STORED_BYTES)
+    try:
+        document = json.loads(text, parse_constant=_refuse_constant)
+    except json.JSONDecodeError as error:
+        place = f"{path}:{error.lineno}:{error.colno}"
+        raise InputError(f"{place}: is not valid JSON ({error.msg}); {remedy}.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: is not valid JSON ({error}); {remedy}.") from None
+    found = document.get("format") if isinstance(document, dict) else None
+    if type(found) is int and found > version:
+        raise InputError(
+            f"{path}: `$.format` is {found}, and this jaxbugs reads {version}; upgrade jaxbugs."
+        )
+    if type(found) is not int or found != version:
+        raise InputError(f'{path}: has no `"format": {version}` at its top level; {remedy}.')
+    try:
+        return msgspec.convert(document, shape)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise InputError(f"{path}: {str(error).replace(' - at ', ' at ')}; {remedy}.") from None
+
+
+def _one_line(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a number")
