@@ -2,15 +2,26 @@
 
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader
-
 from harness.files import write_atomically
+from harness.reports.badge import render_badge
+from harness.reports.junit import render_junit
+from harness.reports.markdown import render_markdown
+from harness.reports.page import render_page
 from harness.results.model import Run
+from harness.results.schema import render_schema
 from harness.results.storage import write_run
+
+RENDERERS = {
+    "index.html": render_page,
+    "junit.xml": render_junit,
+    "summary.md": render_markdown,
+    "badge.svg": render_badge,
+}
 
 
 def write_reports(run: Run, out: Path) -> None:
     # The results come first: every other report can be rebuilt from them.
     write_run(run, out / "results.json")
-    templates = Environment(loader=PackageLoader("harness.reports", "assets"), autoescape=True)
-    write_atomically(out / "index.html", templates.get_template("page.html.jinja").render(run=run))
+    for name, render in RENDERERS.items():
+        write_atomically(out / name, render(run))
+    write_atomically(out / "results.schema.json", render_schema())

@@ -3,9 +3,13 @@
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from harness.results.states import State
 from harness.verdict.status import News, Status
 
 MAX_SHARDS = 1000
+
+# Case, scenario, column and backend.
+Key = tuple[str, str, str, str]
 
 
 def now() -> str:
@@ -46,7 +50,7 @@ class Result:
     command: str = ""
 
     @property
-    def key(self) -> tuple[str, str, str, str]:
+    def key(self) -> Key:
         return self.case, self.scenario, self.column, self.backend
 
 
@@ -64,6 +68,8 @@ class CaseInfo:
     digest: str = ""
     # Each scenario's `known_failures`, as in the header; `raises` and `signal` are lists.
     known_failures: dict[str, list[dict[str, object]]] = field(default_factory=dict)
+    # Each scenario's role, so that a report can tell when a bug scenario did not run.
+    roles: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -93,6 +99,36 @@ class Shard:
 
 
 @dataclass(frozen=True)
+class Change:
+    """A result that differs from the last one in the history."""
+
+    case: str
+    scenario: str
+    column: str
+    backend: str
+    before: Status
+    after: Status
+    # The date of the run that showed `before`.
+    since: str = ""
+    # What else differs from that run, such as "jax 0.7.1 → 0.7.2".
+    differences: list[str] = field(default_factory=list)
+
+    @property
+    def key(self) -> Key:
+        return self.case, self.scenario, self.column, self.backend
+
+
+@dataclass(frozen=True)
+class Trail:
+    """A case on a moving column, with one state for each of the run's `earlier_runs`."""
+
+    case: str
+    column: str
+    backend: str
+    states: list[State]
+
+
+@dataclass(frozen=True)
 class Run:
     results: list[Result]
     cases: list[CaseInfo] = field(default_factory=list)
@@ -103,6 +139,12 @@ class Run:
     warnings: list[str] = field(default_factory=list)
     # The parts that this run holds; empty where it was not split.
     shards: list[Shard] = field(default_factory=list)
+    # Put together by `jaxbugs report`, and so meant to hold every shard.
+    merged: bool = False
+    # From the history, where one is kept. The dates come oldest first.
+    earlier_runs: list[str] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    trails: list[Trail] = field(default_factory=list)
 
     @property
     def missing_shards(self) -> list[Shard]:
@@ -112,9 +154,11 @@ class Run:
 
     @property
     def exit_code(self) -> int:
-        if self.partial:
+        if self.partial and not self.merged:
             return 130
         if any(result.news for result in self.results):
             return 1
+        if self.merged and (self.partial or self.missing_shards):
+            return 3
         statuses = {result.status for result in self.results}
         return 3 if Status.ERROR in statuses or statuses <= {Status.SKIPPED} else 0

@@ -1,0 +1,114 @@
+// The panel of one cell. Text enters it through text nodes only.
+
+function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children.flat().filter(Boolean));
+  return node;
+}
+
+const pill = (state, text = state) => element("span", { className: `pill ${state}` }, text);
+const code = (text) => element("code", {}, text);
+const folded = (label, text) =>
+  element("details", {}, element("summary", {}, label), element("pre", { tabIndex: 0 }, text));
+const dateText = (date) => date?.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC") || "an unknown date";
+const ruleText = (rule) =>
+  `{ ${Object.entries(rule).map(([key, value]) => `${key} = ${JSON.stringify(value)}`).join(", ")} }`;
+
+function copyButton(label, text) {
+  const button = element("button", { type: "button" }, label);
+  button.addEventListener("click", async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      button.textContent = "Copied";
+    } catch {
+      // A page served over plain http has no clipboard.
+      prompt("Copy this:", text);
+    }
+    setTimeout(() => (button.textContent = label), 1500);
+  });
+  return button;
+}
+
+function expectation(scenario, result) {
+  if (result.expected) return code(result.expected);
+  if (["skipped", "error"].includes(result.status)) return "";
+  // A failure that is not news and has no rule is a plain script's, or is masked.
+  return result.news || (result.status === "passed" && scenario.rules.length) ? "a pass" : "";
+}
+
+function changeText([before, since, differences], result) {
+  const move = before === result.status ? "Another signature than" : `Was ${before}`;
+  const compared = !["skipped", "error"].includes(result.status);
+  const cause = differences.length ? `What differs: ${differences.join(", ")}.` : "No package differs.";
+  return `${move} on ${dateText(since)}. ${compared ? cause : ""}`;
+}
+
+function facts(scenario, result, [python, device]) {
+  const seconds = result.duration ? `, in ${result.duration.toFixed(1)} s` : "";
+  const rows = {
+    "Expected": expectation(scenario, result),
+    "Observed": result.signature && code(ruleText(result.signature)),
+    "Masked by": result.masked_by?.join(", "),
+    "History": result.change && changeText(result.change, result),
+    "Unstable": result.unstable && "Runs with nothing changed between them disagreed.",
+    "Attempts": result.attempts && `${result.failures ?? 0} of ${result.attempts} failed`,
+    [result.cached ? "Cached from" : "Date"]: dateText(result.date) + seconds,
+    "Machine": [python && `Python ${python}`, device].filter(Boolean).join(", "),
+  };
+  const shown = Object.entries(rows).filter(([, value]) => value);
+  return element("dl", {}, shown.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
+}
+
+function packageList([, , packages, commits]) {
+  const commitOf = new Map(commits);
+  const lines = packages.map(([name, version]) =>
+    `${name}==${version}${commitOf.has(name) ? `  # commit ${commitOf.get(name)}` : ""}`);
+  return lines.length > 0 && folded(`Packages (${lines.length})`, lines.join("\n"));
+}
+
+function scenarioSection(scenario, result, data) {
+  const heading = element("h3", {},
+    pill(result?.status ?? "untested"),
+    code(scenario.name),
+    element("span", { className: "tag" }, scenario.role),
+    result?.news && element("span", { className: `kind kind-${result.news}` }, `news: ${result.news}`),
+  );
+  if (!result) return element("section", {}, heading, element("p", {}, "This run has no result for it."));
+  const environment = data.environments[result.environment];
+  const [detail, output] = [data.texts[result.detail], data.texts[result.output]];
+  return element("section", {},
+    heading,
+    detail && element("pre", { className: "detail", tabIndex: 0 }, detail),
+    facts(scenario, result, environment),
+    output && folded("Traceback and output", output),
+    scenario.rules.length > 0 && folded(`Known failures (${scenario.rules.length})`, scenario.rules.map(ruleText).join("\n")),
+    packageList(environment),
+    result.command && element("div", { className: "command" },
+      element("pre", {}, result.command), copyButton("Copy command", result.command)),
+  );
+}
+
+function trailSection(row, [column, backend], data) {
+  const trail = data.trails.find((t) => t[0] === row.id && t[1] === column && t[2] === backend);
+  const nights = trail?.[3].map((state, night) =>
+    element("li", {}, pill(state, `${data.earlierRuns[night]?.slice(0, 10)} ${state}`)));
+  return trail && element("section", {}, element("h3", {}, "Earlier runs"), element("ol", {}, nights));
+}
+
+function showCell(dialog, data, { row, lane, scenario }) {
+  const [column, backend] = row.lanes[lane];
+  const hasNews = (each) => Number(Boolean(each.results[lane]?.news));
+  const scenarios = scenario ? [scenario] : row.scenarios.toSorted((a, b) => hasNews(b) - hasNews(a));
+  dialog.replaceChildren(element("div", {},
+    element("header", {},
+      element("div", {},
+        element("h2", { id: "cell-title" }, row.title || row.id),
+        element("p", {}, `${row.id} on ${column} (${backend})`)),
+      copyButton("Copy link", location.href),
+      element("button", { type: "button", autofocus: true, onclick: () => dialog.close() }, "Close")),
+    scenarios.map((each) => scenarioSection(each, each.results[lane], data)),
+    trailSection(row, row.lanes[lane], data),
+  ));
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+}

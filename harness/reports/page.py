@@ -1,0 +1,82 @@
+"""index.html: one file whose table reads without its script."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from urllib.parse import urlencode
+
+from harness.reports import wording
+from harness.reports.grid import ScenarioRow, tables_of
+from harness.reports.overview import overview_of
+from harness.reports.payload import pack_payload
+from harness.reports.stories import Story, change_stories, news_stories
+from harness.reports.summaries import summarize_case, summarize_scenario
+from harness.reports.templates import TEMPLATES
+from harness.results.model import Key, Result, Run
+from harness.verdict.status import Status
+
+WEB_LINK = re.compile(r"https?://[^\s/]+\S*", re.IGNORECASE)
+GITHUB_ISSUE = re.compile(
+    r"https://github\.com/[\w.-]+/([\w.-]+)/(?:issues|pull|discussions)/(\d+)"
+)
+
+
+def render_page(run: Run) -> str:
+    tables = tables_of(run)
+    cases = [row.info for table in tables for row in table.rows]
+    changed = {change.key for change in run.changes}
+    return TEMPLATES.get_template("page.html.jinja").render(
+        run=run,
+        overview=overview_of(run),
+        news=news_stories(run),
+        changes=change_stories(run),
+        tables=tables,
+        case_count=len(cases),
+        projects=sorted({case.project for case in cases} - {""}),
+        tags=sorted({tag for case in cases for tag in case.tags}),
+        trails={(trail.case, trail.column, trail.backend): trail.states for trail in run.trails},
+        payload=pack_payload(run, tables),
+        wording=wording,
+        summarize_case=summarize_case,
+        summarize_scenario=summarize_scenario,
+        usual_failure=_usual_failure,
+        marks=lambda results: _marks(results, changed),
+        cell_link=_cell_link,
+        link_label=_link_label,
+    )
+
+
+def _marks(results: Sequence[Result], changed: set[Key]) -> list[str]:
+    """What a cell shows beside its status."""
+    marks = []
+    if any(result.news for result in results):
+        marks.append("news")
+    if any(result.unstable for result in results):
+        marks.append("unstable")
+    elif changed and not marks and any(result.key in changed for result in results):
+        marks.append("moved")
+    if any(result.cached for result in results):
+        marks.append("cached")
+    return marks
+
+
+def _usual_failure(scenario: ScenarioRow) -> str:
+    failures = Counter(
+        wording.first_line(result.detail, 140)
+        for result in scenario.results
+        if result and result.status.ran and result.status is not Status.PASSED
+    )
+    return failures.most_common(1)[0][0] if failures else ""
+
+
+def _cell_link(place: Story | Result) -> str:
+    return "#" + urlencode(
+        {"case": place.case, "column": place.column, "backend": place.backend}, errors="replace"
+    )
+
+
+def _link_label(url: str) -> str:
+    """A short name for an upstream link; empty for anything but a web address."""
+    if found := GITHUB_ISSUE.match(url):
+        return f"{found[1]}#{found[2]}"
+    return "report" if WEB_LINK.fullmatch(url) else ""
