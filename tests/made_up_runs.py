@@ -1,6 +1,7 @@
 """Results written by hand or generated from a seed, for testing what comes after a run."""
 
 import random
+from dataclasses import replace
 from typing import Any
 
 from harness.results.model import CaseInfo, ColumnInfo, Result, Run
@@ -14,7 +15,7 @@ TROUBLES = ["leaks a tracer under jit", "is NaN under vmap", "loses its dtype in
 
 
 def result(status: str = "passed", news: str | None = None, **fields: Any) -> Result:
-    defaults = {
+    defaults: dict[str, Any] = {
         "case": "lib_1_leak",
         "scenario": "test_bug",
         "role": SCENARIOS.get(fields.get("scenario", ""), "bug"),
@@ -26,7 +27,7 @@ def result(status: str = "passed", news: str | None = None, **fields: Any) -> Re
 
 
 def run_of(*results: Result, **fields: Any) -> Run:
-    return Run(list(results), **{"date": DATE} | fields)
+    return replace(Run(list(results), date=DATE), **fields)
 
 
 def generated_run(case_count: int, column_count: int, backends: tuple[str, ...] = ("cpu",)) -> Run:

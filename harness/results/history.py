@@ -60,7 +60,9 @@ def _read_records(folder: Path, until: str) -> tuple[list[Record], list[str]]:
             continue
         if record.date <= until:
             records.append(record)
-    return sorted(reversed(records), key=lambda record: record.date), warnings
+    # Runs of the same second stay in the order of their names.
+    records.reverse()
+    return sorted(records, key=lambda record: record.date), warnings
 
 
 def _write_record(record: Record, folder: Path) -> None:
