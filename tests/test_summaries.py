@@ -76,3 +76,12 @@ def test_what_an_interrupted_run_lost_shows_as_untested() -> None:
     [table] = tables_of(run_of(result(), cases=cases, columns=columns, partial=True))
     states = [[cell.state for cell in row.cells] for row in table.rows]
     assert states == [["passed", "untested"], ["untested", "untested"]]
+
+
+def test_columns_of_one_name_stay_with_their_owners() -> None:
+    columns = [ColumnInfo("0.7.2"), ColumnInfo("0.7.2", owner="native")]
+    tables = tables_of(run_of(result(), result(case="native"), columns=columns))
+    assert [(table.owner, [row.info.id for row in table.rows]) for table in tables] == [
+        ("", ["lib_1_leak"]),
+        ("native", ["native"]),
+    ]

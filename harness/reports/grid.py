@@ -7,7 +7,7 @@ from typing import NamedTuple
 from packaging.version import InvalidVersion, Version
 
 from harness.reports.wording import first_line
-from harness.results.model import CaseInfo, ColumnInfo, Result, Run
+from harness.results.model import CaseInfo, Result, Run
 from harness.results.states import State, roll_up
 from harness.verdict.status import Status
 
@@ -57,25 +57,24 @@ class Table:
 
 
 def tables_of(run: Run) -> list[Table]:
-    columns = {column.name: column for column in run.columns}
+    # A case's own column may share its name with a JAX release or another case's column.
+    listed = dict.fromkeys((column.owner, column.name) for column in run.columns)
     by_owner: dict[str, list[Result]] = defaultdict(list)
     for result in run.results:
-        if result.column not in columns:
-            columns[result.column] = ColumnInfo(result.column)
-        by_owner[columns[result.column].owner].append(result)
+        by_owner[result.case if (result.case, result.column) in listed else ""].append(result)
     cases = {case.id: case for case in run.cases}
-    if run.partial or (run.merged and run.missing_shards):
-        # What was lost must show as untested rather than vanish from the table.
-        awaited_columns = list(columns.values())
-        awaited_cases = cases.keys() - {column.owner for column in columns.values()}
-    else:
-        awaited_columns, awaited_cases = [], set()
+    owners = {owner for owner, _ in listed}
+    # What a run lost must show as untested rather than vanish from the table.
+    lost_some = run.partial or (run.merged and bool(run.missing_shards))
     tables = []
-    for owner in sorted(by_owner.keys() | {column.owner for column in awaited_columns}):
+    for owner in sorted(by_owner.keys() | (owners if lost_some else set())):
         results = by_owner[owner]
-        used = {result.column for result in results} | {c.name for c in awaited_columns}
-        names = [name for name in columns if name in used and columns[name].owner == owner]
-        ids = {result.case for result in results} | ({owner} if owner else awaited_cases)
+        used = dict.fromkeys(result.column for result in results)
+        planned = [name for whose, name in listed if whose == owner and (lost_some or name in used)]
+        names = list(dict.fromkeys([*planned, *used]))
+        ids = {result.case for result in results}
+        if lost_some:
+            ids |= {owner} if owner else cases.keys() - owners
         infos = [cases.get(case) or CaseInfo(case) for case in sorted(ids)]
         tables.append(_table(owner, names if owner else sorted(names, key=_rank), infos, results))
     return tables

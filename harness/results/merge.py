@@ -18,7 +18,7 @@ def merge_runs(runs: Sequence[Run]) -> Run:
     cases, case_warnings = _merge_cases(runs)
     warnings = [warning for run in runs for warning in run.warnings]
     warnings += case_warnings + _disagreements(rivals)
-    columns = {column.name: column for run in runs for column in run.columns}
+    columns = {(column.owner, column.name): column for run in runs for column in run.columns}
     shards = {shard for run in runs for shard in run.shards}
     return Run(
         results=[max(results, key=_precedence) for results in rivals.values()],
