@@ -20,11 +20,17 @@ class Interrupted(Exception):
     """The user asked the run to stop."""
 
 
+def nearest(name: str, valid: Iterable[str], likeness: float = 0.5) -> str | None:
+    by_lower = {choice.lower(): choice for choice in valid}
+    close = get_close_matches(name.lower(), by_lower, n=1, cutoff=likeness)
+    return by_lower[close[0]] if close else None
+
+
 def suggest(name: str, valid: Iterable[str]) -> str:
     """The remedy for an unknown name: the nearest valid one, or else the choices."""
     choices = list(valid)
-    if nearest := get_close_matches(name.lower(), choices, n=1, cutoff=0.5):
-        return f"did you mean {nearest[0]!r}?"
+    if choice := nearest(name, choices):
+        return f"did you mean {choice!r}?"
     if not choices:
         return "there are none to choose from."
     more = ", ..." if len(choices) > 12 else "."

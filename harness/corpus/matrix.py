@@ -1,0 +1,141 @@
+"""Reads matrix.yaml: which JAX releases and backends, in named profiles."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import yaml
+
+from harness.corpus.conditions import BACKENDS, parse_backend
+from harness.corpus.fields import Fields, Keys, parse_column_name, parse_python
+from harness.errors import InputError, suggest
+from harness.files import read_input
+
+DEFAULT_PROFILE = "default"
+COLUMN_KEYS = ("name", "jax", "with", "index", "pre", "python", "cases")
+MAX_COLUMNS = 500
+MAX_NESTING = 20
+MAX_VALUES = 50_000
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A column as the user asked for it. `jax` may still be a range, or no release at all."""
+
+    jax: str
+    # Where it was asked for: `matrix.yaml:3` or `--jax`.
+    place: str
+    name: str = ""
+    extras: tuple[str, ...] = ()
+    index: str = ""
+    pre: bool = False
+    python: str = ""
+    cases: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Profile:
+    entries: tuple[Entry, ...]
+    backends: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Matrix:
+    path: Path
+    profiles: dict[str, Profile]
+
+    def profile(self, name: str) -> Profile:
+        if name not in self.profiles:
+            raise InputError(f"{self.path}: no profile {name!r}; {suggest(name, self.profiles)}")
+        return self.profiles[name]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for profile in self.profiles.values() for entry in profile.entries]
+
+
+def load_matrix(path: Path) -> Matrix:
+    top = _read_yaml(path).only(("jax", "backends", "profiles"))
+    default = _read_profile(top, BACKENDS)
+    profiles = {DEFAULT_PROFILE: default}
+    for name, table in top["profiles"].entries().items():
+        if name == DEFAULT_PROFILE:
+            table.fail("the default profile is the top of the file; give this one another name.")
+        profiles[name] = _read_profile(table.only(("jax", "backends")), default.backends)
+    return Matrix(path, profiles)
+
+
+def _read_profile(table: Fields, default_backends: tuple[str, ...]) -> Profile:
+    items = table["jax"].items(or_one=True)
+    if not items or table["jax"].value == "":
+        table["jax"].fail("no column is listed; add a line like 'jax: [0.4.34, latest]'.")
+    if len(items) > MAX_COLUMNS:
+        table["jax"].fail(f"there are over {MAX_COLUMNS} columns; split them into profiles.")
+    backends = table["backends"].each(parse_backend, or_one=True)
+    if table["backends"].present and not backends:
+        table["backends"].fail("no backend is listed; write 'backends: [cpu]'.")
+    entries = tuple(map(_read_entry, items))
+    return Profile(entries, tuple(dict.fromkeys(backends)) or default_backends)
+
+
+def _read_entry(item: Fields) -> Entry:
+    if isinstance(item.value, str):
+        return Entry(item.value.strip(), item.place)
+    item.only(COLUMN_KEYS)
+    if not item["jax"].text():
+        item.fail("this column has no 'jax'; add a release or 'latest'.")
+    changes_packages = any(item[key].present for key in ("with", "index", "pre", "python"))
+    if changes_packages and not item["name"].present:
+        item.fail("this column differs from a plain release; give it a 'name'.")
+    pre = item["pre"].text().lower() or "false"
+    if pre not in _BOOLEANS:
+        item["pre"].expected("true or false")
+    return Entry(
+        jax=item["jax"].text().strip(),
+        place=item.place,
+        name=item["name"].parsed(parse_column_name) if item["name"].present else "",
+        extras=item["with"].each(str, or_one=True),
+        index=item["index"].text(),
+        pre=_BOOLEANS[pre],
+        python=item["python"].parsed(parse_python),
+        cases=item["cases"].each(str, or_one=True) if item["cases"].present else None,
+    )
+
+
+def _read_yaml(path: Path) -> Fields:
+    """Every scalar stays text, so that an unquoted 0.10 is not 0.1."""
+    lines: dict[Keys, int] = {(): 1}
+
+    def convert(node: yaml.Node, keys: Keys) -> object:
+        line = lines.setdefault(keys, node.start_mark.line + 1)
+        if len(keys) > MAX_NESTING or len(lines) > MAX_VALUES:
+            raise InputError(f"{path}:{line}: is too large or nested too deeply; simplify it.")
+        if isinstance(node, yaml.SequenceNode):
+            return [convert(child, (*keys, n)) for n, child in enumerate(node.value)]
+        if isinstance(node, yaml.ScalarNode):
+            return node.value
+        table: dict[str, object] = {}
+        for key, child in node.value:
+            name = key.value if isinstance(key, yaml.ScalarNode) else "?"
+            lines[(*keys, name)] = line = key.start_mark.line + 1
+            if name in table:
+                raise InputError(f"{path}:{line}: {name!r} is given twice; keep one.")
+            table[name] = convert(child, (*keys, name))
+        return table
+
+    try:
+        root = yaml.compose(read_input(path, 100_000), Loader=yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
+        raise InputError(
+            f"{path}:{mark.line + 1 if mark else 1}: is not valid YAML "
+            f"({problem or 'a control character'}); mend that line or the one before."
+        ) from None
+    except RecursionError:
+        raise InputError(f"{path}:1: is nested too deeply; simplify it.") from None
+    return Fields(root and convert(root, ()), path, partial(_nearest_line, lines))
+
+
+def _nearest_line(lines: dict[Keys, int], keys: Keys) -> int:
+    return lines.get(keys) or _nearest_line(lines, keys[:-1])

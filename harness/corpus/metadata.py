@@ -1,0 +1,76 @@
+"""Finds and reads the PEP 723 block of a script."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.corpus.fields import Fields, Keys
+from harness.errors import InputError
+
+
+@dataclass(frozen=True)
+class Block:
+    # Indexes into the file's lines, of `# /// script` and of the closing `# ///`.
+    start: int
+    end: int
+    toml_lines: list[str]
+
+    def line_of(self, keys: Keys) -> int:
+        """The file's line for a key path, found by text since tomllib keeps no positions."""
+        text = "\n".join(self.toml_lines)
+        position = 0
+        for key in keys:
+            if isinstance(key, int):
+                starts = re.compile(r"\{ *\w+ *=").finditer(text, position)
+                found = next((start for n, start in enumerate(starts) if n == key), None)
+                # Only a list of inline tables, with no other key before it, is worth entering.
+                if not re.compile(r"\w+\s*=\s*\[\s*(#.*\s*)*\{").match(text, position):
+                    found = None
+            else:
+                name = rf"(?<![\w-]){re.escape(key)}[\"']?\s*[=.\]]"
+                found = re.compile(name).search(text, position)
+            position = found.start() if found else position
+        return self.start + 2 + text.count("\n", 0, position)
+
+
+def find_block(path: Path, source: str) -> Block | None:
+    lines = [line.rstrip() for line in source.split("\n")]
+    start = next((n for n, line in enumerate(lines) if line == "# /// script"), None)
+    if start is None:
+        # Reading a damaged header as a plain script would drop its expectations silently.
+        for number, line in enumerate(lines, 1):
+            if re.match(r"\s*#\s*(///\s*script$|\[tool\.jaxbugs)", line, re.IGNORECASE):
+                raise InputError(
+                    f"{path}:{number}: the header must open with the exact line '# /// script'."
+                )
+        return None
+    stop = start + 1
+    while stop < len(lines) and (lines[stop] == "#" or lines[stop].startswith("# ")):
+        stop += 1
+    ends = [n for n in range(start + 1, stop) if lines[n] == "# ///"]
+    if not ends:
+        raise InputError(
+            f"{path}:{stop + 1}: the header is not closed; start each of its lines with '# ' "
+            "and end it with '# ///'."
+        )
+    if "# /// script" in lines[ends[-1] :]:
+        second = lines.index("# /// script", ends[-1]) + 1
+        raise InputError(f"{path}:{second}: this is a second header; merge it into the first.")
+    return Block(start, ends[-1], [line[2:] for line in lines[start + 1 : ends[-1]]])
+
+
+def read_metadata(path: Path, source: str) -> Fields:
+    """The header's top table; absent where the script has no header."""
+    block = find_block(path, source)
+    if block is None:
+        return Fields(None, path, lambda keys: 1)
+    try:
+        return Fields(tomllib.loads("\n".join(block.toml_lines)), path, block.line_of)
+    except tomllib.TOMLDecodeError as error:
+        problem, _, where = str(error).partition(" (at ")
+        found = re.match(r"line (\d+)", where)
+        line = block.start + 1 + int(found[1]) if found else block.end
+    except (RecursionError, ValueError):
+        problem, line = "nested too deeply, or a number too long", block.start + 1
+    raise InputError(f"{path}:{line}: the header is not valid TOML ({problem}); mend that line.")

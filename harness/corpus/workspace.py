@@ -1,0 +1,109 @@
+"""Where the cases, the matrix and the locks are, and which cases a user means."""
+
+import glob
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+
+from harness.corpus.case import Case
+from harness.corpus.loading import load_case
+from harness.errors import InputError, nearest
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the corpus inside the package; a checkout has it beside the package.
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+
+@dataclass(frozen=True)
+class Workspace:
+    # The folder that holds cases/, and with it the record of their last full run.
+    root: Path
+    matrix: Path
+    locks: Path
+
+    @classmethod
+    def find(cls, matrix: Path | None = None) -> "Workspace":
+        """What the current folder has takes the place of what ships with the package."""
+        root = Path() if Path("cases").is_dir() else BUNDLED
+        if matrix is None:
+            local = Path("matrix.yaml")
+            matrix = local if local.exists() else BUNDLED / local
+        return cls(root, matrix, Path("locks") if Path("locks").is_dir() else root / "locks")
+
+    @property
+    def cases(self) -> Path:
+        return self.root / "cases"
+
+    @property
+    def snapshot(self) -> Path:
+        return self.root / "reports" / "snapshot" / "results.json"
+
+    @property
+    def matrix_is_for_another_corpus(self) -> bool:
+        return self.matrix == BUNDLED / "matrix.yaml" and self.root.resolve() != BUNDLED
+
+    @cached_property
+    def paths(self) -> dict[str, Path]:
+        return {path.stem: path for path in _case_files(self.cases)}
+
+    def select(self, patterns: Sequence[str] = ()) -> list[Case]:
+        """The cases that the patterns name; with no pattern, the whole corpus."""
+        if not patterns and not self.paths:
+            raise InputError(f"{self.cases}: holds no case; add one, or name a script to run.")
+        found = [path for pattern in patterns for path in self.match(pattern)]
+        chosen: dict[str, Path] = {}
+        for path in found or self.paths.values():
+            first = chosen.setdefault(path.stem, path)
+            if first is not path and not first.samefile(path):
+                raise InputError(f"{path}: has the same id as {first}; rename one of them.")
+        return [load_case(path) for path in chosen.values()]
+
+    def select_one(self, pattern: str) -> Case:
+        cases = self.select([pattern])
+        if len(cases) > 1:
+            raise InputError(f"{pattern!r} names {len(cases)} cases; name just one.")
+        return cases[0]
+
+    def match(self, pattern: str) -> list[Path]:
+        """A path, an id, a glob, or an unambiguous part of an id."""
+        path = Path(pattern)
+        if os.path.isfile(pattern):
+            return [path]
+        if pattern in self.paths:
+            return [self.paths[pattern]]
+        is_glob = any(character in pattern for character in "*?[")
+        ids = self._matching_ids(pattern.removesuffix(".py").lower(), is_glob)
+        if len(ids) > 1 and not is_glob:
+            raise InputError(f"{pattern!r} fits several cases; name one of {', '.join(ids)}.")
+        if ids:
+            return [self.paths[id] for id in ids]
+        files = [
+            file
+            for name in sorted(glob.glob(pattern))
+            for file in (_case_files(Path(name)) if Path(name).is_dir() else [Path(name)])
+            if file.suffix == ".py"
+        ]
+        if not files:
+            raise InputError(f"no file or case {pattern!r} in {self.cases}; {self._hint(path)}")
+        return files
+
+    def _matching_ids(self, pattern: str, is_glob: bool) -> list[str]:
+        if is_glob:
+            return [id for id in self.paths if fnmatchcase(id.lower(), pattern)]
+        # diffrax_512 means that report, even beside a diffrax_5120.
+        report = [id for id in self.paths if id.lower().startswith(f"{pattern}_")]
+        return report or [id for id in self.paths if pattern in id.lower()]
+
+    def _hint(self, path: Path) -> str:
+        # People type the start of an id, so compare with starts of the same length.
+        starts = {id[: len(path.stem) + 1]: id for id in self.paths}
+        start = nearest(path.stem, starts)
+        return f"did you mean {starts[start]!r}?" if start else "`jaxbugs list` shows them all."
+
+
+def _case_files(folder: Path) -> list[Path]:
+    files = sorted(folder.glob("*.py"))
+    return [f for f in files if not f.name.startswith(("_", ".")) and f.name != "conftest.py"]

@@ -1,0 +1,174 @@
+"""Runs one scenario, or describes its environment, and reports through a file.
+
+Usage: python main.py JOB.json. The report has one JSON object a line, written as things happen,
+so that a process that dies still shows how far it came.
+"""
+
+from __future__ import annotations
+
+import faulthandler
+import json
+import os
+import signal
+import sys
+import traceback
+import types
+
+# typing is slow to import, and this file runs before every scenario.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MAX_TEXT = 200_000
+CANNOT_REPORT = "jaxbugs: the probe cannot write its report"
+
+
+class Report:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.pid = os.getpid()
+
+    def add(self, **fields: object) -> None:
+        # A forked child that runs on past the scenario must not speak for its parent.
+        if os.getpid() != self.pid:
+            return
+        try:
+            with open(self.path, "a") as file:
+                file.write(json.dumps(fields) + "\n")
+        except OSError as error:
+            os.write(2, f"\n{CANNOT_REPORT}: {error}\n".encode())
+            os._exit(1)
+
+
+def run_scenario(job: dict[str, Any], report: Report) -> None:
+    whole_file = job["function"] is None
+    module = types.ModuleType("__main__" if whole_file else "jaxbugs_case")
+    module.__file__ = job["path"]
+    sys.modules[module.__name__] = module
+    sys.argv = [job["path"]]
+    sys.path.insert(0, os.path.dirname(job["path"]))
+    # The text comes with the job, so an edit during the run cannot be taken for what was read.
+    code = compile(job["source"], job["path"], "exec", dont_inherit=True)
+    if whole_file:
+        report.add(phase="running")
+        try:
+            exec(code, module.__dict__)
+        except SystemExit as stop:
+            if stop.code not in (0, None):
+                raise
+        return
+    exec(code, module.__dict__)
+    report.add(phase="running")
+    returned = getattr(module, job["function"])()
+    if isinstance(returned, (types.GeneratorType, types.CoroutineType)):
+        raise TypeError("the scenario returned a generator or coroutine, so its body never ran")
+
+
+def describe_exception(error: BaseException) -> dict[str, object]:
+    try:
+        message = str(error)
+    except BaseException:
+        message = "<its message could not be printed>"
+    frames = frames_of(error)
+    cause, causes = error.__cause__, 0
+    all_frames = list(frames)
+    while cause is not None and causes < 20:
+        all_frames += frames_of(cause)
+        cause, causes = cause.__cause__, causes + 1
+    return {
+        "exception": type(error).__name__,
+        "message": shorten(message),
+        "frames": list(dict.fromkeys(f"{f.filename}:{f.name}" for f in all_frames)),
+        "traceback": [[f.filename, f.lineno, f.name, (f.line or "")[:200]] for f in frames],
+        "errno": error.errno if isinstance(error, OSError) else None,
+    }
+
+
+def frames_of(error: BaseException) -> list[traceback.FrameSummary]:
+    frames = traceback.extract_tb(error.__traceback__)
+    return [frame for frame in frames if frame.filename != __file__][-2000:]
+
+
+def shorten(text: str) -> str:
+    if len(text) <= MAX_TEXT:
+        return text
+    return text[: MAX_TEXT // 2] + "\n[...]\n" + text[-MAX_TEXT // 2 :]
+
+
+def default_device() -> dict[str, str]:
+    """Asks the JAX that the scenario loaded, if any, where it computes."""
+    jax = sys.modules.get("jax")
+    if jax is None:
+        return {"platform": "none"}
+    try:
+        device = getattr(getattr(jax, "config", None), "jax_default_device", None)
+        device = jax.devices(device)[0] if isinstance(device, str) else device or jax.devices()[0]
+        return {"platform": device.platform, "device": getattr(device, "device_kind", "gpu")}
+    except Exception:
+        return {"platform": "unknown"}
+
+
+def run(job: dict[str, Any], report: Report) -> None:
+    stacks = os.open(job["stacks"], os.O_WRONLY | os.O_CREAT)
+    faulthandler.enable(stacks)
+    faulthandler.register(signal.SIGUSR2, stacks)
+    report.add(phase="loading")
+    try:
+        run_scenario(job, report)
+    except BaseException as error:
+        report.add(phase="raised", **describe_exception(error))
+        if job["check_device"]:
+            report.add(**default_device())
+        if isinstance(error, SystemExit):
+            raise
+        # The failure is on record, and a thread left running must not turn it into a timeout.
+        os._exit(1)
+    if job["check_device"]:
+        report.add(**default_device())
+    report.add(phase="finished")
+
+
+def describe_environment(job: dict[str, Any], report: Report) -> None:
+    packages: dict[str, str] = {}
+    origins: dict[str, object] = {}
+    for folder in filter(os.path.isdir, sys.path):
+        for entry in sorted(os.listdir(folder)):
+            if not entry.endswith((".dist-info", ".egg-info")):
+                continue
+            info = os.path.join(folder, entry)
+            fields = read_metadata(info)
+            if "Name" in fields and fields["Name"] not in packages:
+                packages[fields["Name"]] = fields.get("Version", "")
+                if os.path.exists(os.path.join(info, "direct_url.json")):
+                    with open(os.path.join(info, "direct_url.json")) as file:
+                        origins[fields["Name"]] = json.load(file)
+    python = ".".join(map(str, sys.version_info[:3]))
+    report.add(phase="finished", python=python, packages=packages, origins=origins, path=sys.path)
+
+
+def read_metadata(info: str) -> dict[str, str]:
+    fields: dict[str, str] = {}
+    for path in (os.path.join(info, "METADATA"), os.path.join(info, "PKG-INFO"), info):
+        if os.path.isfile(path):
+            with open(path, encoding="utf-8", errors="replace") as file:
+                for line in file:
+                    key, _, value = line.partition(":")
+                    fields.setdefault(key, value.strip())
+                    if not line.strip():
+                        break
+    return fields
+
+
+MODES = {"run": run, "describe": describe_environment}
+
+
+def main() -> None:
+    with open(sys.argv[1]) as file:
+        job = json.load(file)
+    # The probe's own folder must not shadow anything that a case imports.
+    del sys.path[0]
+    MODES[job["mode"]](job, Report(job["report"]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""The verdict: one scenario's outcome, its controls' outcomes and its header, to a status."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from harness.corpus.case import Rule, Scenario
+from harness.corpus.conditions import Facts
+from harness.verdict.outcome import Ending, Outcome
+from harness.verdict.signatures import matches
+from harness.verdict.status import News, Status
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    news: News | None = None
+    masked_by: tuple[str, ...] = ()
+
+
+def expected_failure(scenario: Scenario, facts: Facts) -> Rule | None:
+    return next((rule for rule in scenario.known_failures if rule.when.holds(facts)), None)
+
+
+def is_known(scenario: Scenario, outcome: Outcome) -> bool:
+    return any(matches(rule, outcome) for rule in scenario.known_failures)
+
+
+def judge(
+    scenario: Scenario, outcomes: Mapping[str, Outcome], facts: Facts, *, plain: bool = False
+) -> Verdict:
+    """`outcomes` holds the scenario's own outcome and those of its controls, by name."""
+    outcome = outcomes[scenario.name]
+    if outcome.ending is Ending.ERROR:
+        return Verdict(Status.ERROR)
+    if outcome.ending is Ending.SKIPPED:
+        return Verdict(Status.SKIPPED)
+    if outcome.passed:
+        status = Status.PASSED
+    elif masked_by := tuple(name for name in scenario.controls if not outcomes[name].passed):
+        return Verdict(Status.MASKED, masked_by=masked_by)
+    else:
+        status = Status.REPRODUCED if is_known(scenario, outcome) else Status.FAILED
+    if plain or outcome.unstable:
+        return Verdict(status)
+    return Verdict(status, _news(outcome, expected_failure(scenario, facts)))
+
+
+def _news(outcome: Outcome, expected: Rule | None) -> News | None:
+    if expected is None:
+        return None if outcome.passed else News.REGRESSED
+    if outcome.passed:
+        return News.FIXED
+    return None if matches(expected, outcome) else News.CHANGED

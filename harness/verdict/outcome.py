@@ -1,0 +1,56 @@
+"""What running a scenario showed, before anyone has judged it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Ending(StrEnum):
+    PASSED = "passed"
+    RAISED = "raised"
+    SIGNAL = "signal"
+    EXITED = "exited"
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    # These two say nothing about the scenario.
+    SKIPPED = "skipped"
+    ERROR = "error"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    ending: Ending
+    # The exception's class or the signal's name.
+    name: str = ""
+    # The exception's message, a dead process's stderr, or the reason that nothing ran.
+    message: str = ""
+    # Each frame as `path:function`, relative to site-packages.
+    frames: tuple[str, ...] = ()
+    exit_code: int | None = None
+    # How far the process came: loading (the file), running, raised or finished.
+    phase: str = "running"
+    detail: str = ""
+    output: str = ""
+    duration: float = 0.0
+    attempts: int = 0
+    failures: int = 0
+    date: str = ""
+    cached: bool = False
+    # A second run ended the same way.
+    confirmed: bool = False
+    unstable: bool = False
+
+    @property
+    def ran(self) -> bool:
+        return self.ending not in (Ending.SKIPPED, Ending.ERROR)
+
+    @property
+    def passed(self) -> bool:
+        return self.ending is Ending.PASSED
+
+
+def skipped(reason: str) -> Outcome:
+    return Outcome(Ending.SKIPPED, detail=reason)
+
+
+def errored(reason: str) -> Outcome:
+    return Outcome(Ending.ERROR, detail=reason)

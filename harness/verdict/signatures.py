@@ -1,0 +1,97 @@
+"""Holds a failure against a signature, and derives a signature from a failure."""
+
+import re
+
+from harness.corpus.case import Rule
+from harness.verdict.outcome import Ending, Outcome
+
+MAX_PATTERN = 70
+# What differs between two runs of one failure: addresses, ids, paths, times and values.
+_VOLATILE = re.compile(
+    r"""0x[0-9a-fA-F]+
+      | (?<![\w.])(?:~|\.{1,2}|<\w+>)?(?:/[^\s/:'"(),]+){2,}
+      | \b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b
+      | \b(?=[a-f]*\d)[0-9a-f]{8,}\b
+      | (?<![A-Za-z\d])[-+]?\d+(?:[.:]\d+)*(?:e[-+]?\d+)?
+      | \d{4,}""",
+    re.VERBOSE,
+)
+_LOG_PREFIX = re.compile(r"^(?:[IWEF]\d{4} |\d{4}-\d\d-\d\d ).*?\] ")
+_FATAL_LINE = re.compile(r"check failed|fatal|assert|abort|terminate|corrupt|invalid", re.I)
+_NUMPY_PREAMBLE = re.compile(r"(Not equal to tolerance|Arrays are not|Items are not).*")
+
+
+def matches(rule: Rule, outcome: Outcome) -> bool:
+    """Whether the outcome has the rule's signature, whatever the rule's `when`."""
+    return (
+        _is_same_kind(rule, outcome)
+        and bool(re.search(rule.match, outcome.message))
+        and (not rule.via or any(re.search(rule.via, frame) for frame in outcome.frames))
+    )
+
+
+def _is_same_kind(rule: Rule, outcome: Outcome) -> bool:
+    ending = outcome.ending
+    if rule.raises:
+        names = [name.rpartition(".")[2] for name in rule.raises]
+        return ending is Ending.RAISED and outcome.name in names
+    if rule.signal:
+        return ending is Ending.SIGNAL and outcome.name in rule.signal
+    if rule.exit is not None:
+        exited = ending is Ending.EXITED or outcome.name == "SystemExit"
+        return exited and outcome.exit_code == rule.exit
+    if rule.hangs:
+        # A slow import is not the hang.
+        return ending is Ending.TIMEOUT and outcome.phase != "loading"
+    # Only `--match` alone makes a rule of no kind.
+    return ending in (Ending.RAISED, Ending.SIGNAL, Ending.EXITED)
+
+
+def observed_signature(outcome: Outcome) -> Rule | None:
+    """A rule that this failure and its repeats match; None where no rule could."""
+    match outcome.ending:
+        case Ending.RAISED:
+            return Rule(raises=(outcome.name,), match=stable_pattern(headline(outcome.message)))
+        case Ending.SIGNAL:
+            return Rule(signal=(outcome.name,), match=stable_pattern(fatal_line(outcome.message)))
+        case Ending.EXITED:
+            return Rule(exit=outcome.exit_code, match=stable_pattern(fatal_line(outcome.message)))
+        case Ending.TIMEOUT if outcome.phase != "loading":
+            return Rule(hangs=True)
+    return None
+
+
+def same_outcome(first: Outcome, second: Outcome) -> bool:
+    same_signature = observed_signature(first) == observed_signature(second)
+    return first.ending is second.ending and same_signature
+
+
+def headline(message: str) -> str:
+    """The first line that says what went wrong. NumPy puts its own line before the caller's."""
+    lines = [line.strip() for line in message.split("\n", 20)[:20]]
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        if line:
+            return following if following and _NUMPY_PREAMBLE.fullmatch(line) else line
+    return ""
+
+
+def fatal_line(stderr: str) -> str:
+    """The line in which a dying process said why, if it did."""
+    lines = (line.strip() for line in stderr.splitlines() if _FATAL_LINE.search(line))
+    return _LOG_PREFIX.sub("", next(lines, ""))
+
+
+def stable_pattern(line: str) -> str:
+    """A regular expression for the start of the line, with what is volatile left open."""
+    pieces: list[str] = []
+    room = MAX_PATTERN
+    for piece in _VOLATILE.split(line[:1000]):
+        if len(piece) > room:
+            pieces.append(piece[:room].rpartition(" ")[0] or ("" if pieces else piece[:room]))
+            break
+        # Bare punctuation between two values varies with them.
+        if re.search(r"[^\W\d_]", piece) or not pieces:
+            pieces.append(piece)
+            room -= len(piece) + 2
+    kept = [piece.strip() for piece in pieces if piece.strip()][:5]
+    return ".*".join(re.sub(r"([][\\.^$*+?{}|()])", r"\\\1", piece) for piece in kept)
