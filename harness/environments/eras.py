@@ -1,0 +1,50 @@
+"""A release's era: how long it was the newest, and the Python that suits it."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
+
+from harness.environments.index import Release
+from harness.errors import HarnessError, Unavailable
+
+# One Python for as many releases as possible, so that neighbouring columns differ in JAX alone.
+PREFERRED_MINOR = 11
+MINORS = range(7, 30)
+
+
+def find_release(releases: Iterable[Release], version: str) -> Release | None:
+    number = Version(version)
+    return next((release for release in releases if release.number == number), None)
+
+
+def era_end(release: Release, releases: Sequence[Release]) -> str:
+    """When the first higher, unyanked release came out on a later day; empty if none has."""
+    higher = [other for other in releases if other.is_regular and other.number > release.number]
+    if higher and not (release.date and all(other.date for other in higher)):
+        raise HarnessError(
+            f"the index gives no upload times, so the era of {release.version} is unknown; "
+            "use an index that does, or a locked column"
+        )
+    return min((other.date for other in higher if other.date[:10] > release.date[:10]), default="")
+
+
+def allows(requires_python: str, python: str) -> bool:
+    specifier = SpecifierSet(requires_python)
+    return specifier.contains(f"{python}.99") or specifier.contains(python)
+
+
+def choose_python(era: str, *requires_python: str) -> str:
+    """The allowed Python that is nearest to the preferred one, or to the era's if that is older."""
+    wanted = min(PREFERRED_MINOR, _established_minor(era)) if era else PREFERRED_MINOR
+    allowed = [m for m in MINORS if all(allows(each, f"3.{m}") for each in requires_python)]
+    if not allowed:
+        raise Unavailable(f"no Python satisfies {' and '.join(filter(None, requires_python))}")
+    return f"3.{min(allowed, key=lambda minor: abs(minor - wanted))}"
+
+
+def _established_minor(era: str) -> int:
+    # Python 3.N comes out in October of 2011 + N, and has most wheels by the next May.
+    day = date.fromisoformat(era[:10])
+    return day.year - 2012 - (day.month < 5)

@@ -1,0 +1,152 @@
+"""The releases of a package, with their dates, yanks and Pythons, from the user's index."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from packaging.version import InvalidVersion, Version
+
+from harness.caching import Once, Shelf
+from harness.environments.uv import Uv
+from harness.errors import HarnessError
+from harness.files import digest
+
+if TYPE_CHECKING:
+    from pypi_simple import DistributionPackage
+
+
+@dataclass(frozen=True)
+class Release:
+    version: str
+    # When its first file was uploaded, in UTC; empty where the index does not say.
+    date: str = ""
+    yanked: bool = False
+    requires_python: str = ""
+    # The Pythons that it has compiled wheels for, like "3.11".
+    wheel_pythons: tuple[str, ...] = ()
+
+    @property
+    def number(self) -> Version:
+        return Version(self.version)
+
+    @property
+    def is_regular(self) -> bool:
+        return not self.yanked and not self.number.is_prerelease
+
+
+class Index:
+    def __init__(self, uv: Uv, shelf: Shelf) -> None:
+        self._uv = uv
+        self._shelf = shelf
+        self._once = Once()
+
+    def releases(
+        self, package: str, extra_index: str = "", *, or_stale: bool = False
+    ) -> list[Release]:
+        """Oldest version first. `or_stale` accepts the last answer when the index gives none."""
+        key = digest(package, extra_index, self._uv.locations)
+        try:
+            return self._once.get(key, lambda: self._fetch(package, extra_index, key))
+        except HarnessError:
+            stored = self._shelf.get(key) if or_stale else None
+            if stored is None:
+                raise
+            return [Release(**r | {"wheel_pythons": tuple(r["wheel_pythons"])}) for r in stored]
+
+    def _fetch(self, package: str, extra_index: str, key: str) -> list[Release]:
+        locations = [("--index", extra_index)] if extra_index else []
+        locations += self._uv.locations
+        files: list[DistributionPackage] = []
+        # As uv does, take a package from the first index that has it, and from every find-links.
+        for option, url in locations:
+            if option != "--find-links" and not files:
+                files = list_files(f"{url.rstrip('/')}/{package}/", package)
+        for option, url in locations:
+            if option == "--find-links":
+                files += list_files(url, package)
+        releases = list(_group(files))
+        self._shelf.put(key, [asdict(release) for release in releases])
+        return releases
+
+
+def list_files(url: str, package: str) -> list["DistributionPackage"]:
+    """The package's files on one page of an index, or in one folder."""
+    # These take a third of a second to import, and locked columns never need them.
+    import requests
+    from packaging.utils import canonicalize_name
+    from pypi_simple import ACCEPT_JSON_PREFERRED, ProjectPage
+
+    try:
+        if not url.startswith(("http://", "https://")):
+            files = _files_in_html(_local_page(url), package)
+        elif os.environ.get("UV_OFFLINE", "").lower() in ("1", "true"):
+            raise ValueError("UV_OFFLINE is set")
+        else:
+            response = requests.get(
+                url,
+                headers={"Accept": ACCEPT_JSON_PREFERRED},
+                timeout=float(os.environ.get("UV_HTTP_TIMEOUT", "30").removesuffix("s")),
+                verify=os.environ.get("SSL_CERT_FILE") or True,
+            )
+            if response.status_code == 404:
+                return []
+            response.raise_for_status()
+            if "json" in response.headers.get("Content-Type", ""):
+                files = ProjectPage.from_response(response, package).packages
+            else:
+                files = _files_in_html(response.text, package)
+    except (OSError, ValueError) as error:
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        reason = f"HTTP {status}" if status else type(error).__name__
+        reason = str(error)[:100] if type(error) is ValueError else reason
+        raise HarnessError(
+            f"the index at {urlsplit(url).hostname or url} did not list {package} ({reason})"
+        ) from None
+    return [file for file in files if canonicalize_name(file.project or "") == package]
+
+
+def _local_page(url: str) -> str:
+    folder = Path(url2pathname(urlsplit(url).path) if url.startswith("file:") else url)
+    page = folder / "index.html" if folder.is_dir() else folder
+    if page.is_file():
+        return page.read_text()
+    return "".join(
+        f'<a href="{file.as_uri()}">{file.name}</a>' for file in folder.resolve().glob("*")
+    )
+
+
+def _files_in_html(html: str, package: str) -> list["DistributionPackage"]:
+    from pypi_simple import DistributionPackage, RepositoryPage
+
+    files = []
+    for link in RepositoryPage.from_html(html).links:
+        file = DistributionPackage.from_link(link, package)
+        # Not in the standard, but uv reads it, so an era made from it can be resolved.
+        if uploaded := link.attrs.get("data-upload-time"):
+            file.upload_time = datetime.fromisoformat(str(uploaded))
+        files.append(file)
+    return files
+
+
+def _group(files: list["DistributionPackage"]) -> Iterator[Release]:
+    by_version: dict[Version, list[DistributionPackage]] = {}
+    for file in files:
+        with contextlib.suppress(InvalidVersion):
+            by_version.setdefault(Version(file.version or ""), []).append(file)
+    for version, group in sorted(by_version.items()):
+        times = [file.upload_time.astimezone(UTC) for file in group if file.upload_time]
+        minors = {int(n) for file in group for n in re.findall(r"-cp3(\d+)-cp", file.filename)}
+        yield Release(
+            version=str(version),
+            date=min(times).strftime("%Y-%m-%dT%H:%M:%SZ") if times else "",
+            yanked=all(file.is_yanked for file in group),
+            requires_python=next((f.requires_python for f in group if f.requires_python), ""),
+            wheel_pythons=tuple(f"3.{minor}" for minor in sorted(minors)),
+        )

@@ -1,0 +1,83 @@
+"""What is in an environment, and whether its files are still as they were installed."""
+
+import csv
+import os
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from packaging.utils import canonicalize_name
+
+from harness.environments.model import Environment
+from harness.errors import HarnessError, InputError
+from harness.execution.probing import run_probe
+from harness.execution.process import Supervisor
+
+
+def find_existing(text: str) -> Path:
+    """The interpreter that --use-env names: a path, a command, or an environment's folder."""
+    path = Path(text).expanduser()
+    found = shutil.which(path / "bin" / "python") or shutil.which(os.path.expanduser(text))
+    if found is None:
+        raise InputError(f"--use-env: {text!r} is no interpreter; name one like .venv/bin/python.")
+    # Following the link would leave the virtual environment.
+    return Path(found).absolute()
+
+
+def describe(supervisor: Supervisor, python: Path, key: str = "") -> Environment:
+    probed = run_probe(supervisor, python, {"mode": "describe"})
+    report = probed.report
+    if report.get("phase") != "finished":
+        reason = probed.process.stderr.strip()[-200:] or f"exit {probed.process.returncode}"
+        raise HarnessError(f"{python} does not run as Python 3.7 or later ({reason})")
+    commits = {
+        canonicalize_name(name): origin["vcs_info"]["commit_id"]
+        for name, origin in report["origins"].items()
+        if "vcs_info" in origin
+    }
+    # The first on sys.path is the one that is imported.
+    packages = {canonicalize_name(n): v for n, v in reversed(report["packages"].items())}
+    return Environment(
+        python=python,
+        python_version=report["python"],
+        packages=dict(sorted(packages.items())),
+        commits={str(name): commit for name, commit in commits.items()},
+        roots=tuple(report["path"]),
+        key=key,
+    )
+
+
+@dataclass(frozen=True)
+class Audit:
+    # Files that are missing or of another size than their RECORD says.
+    flaws: list[str]
+    distributions: list[str]
+    # Bytes by `name:inode`; environments that share a wheel by hard links share the key.
+    sizes: dict[str, int]
+
+
+def installed_files(folder: Path) -> Iterator[tuple[Path, list[list[str]]]]:
+    """Each distribution's RECORD, with its rows of name, hash and size."""
+    for record in sorted(folder.glob("lib/python*/site-packages/*.dist-info/RECORD")):
+        with record.open(errors="replace", newline="") as file:
+            yield record, [row for row in csv.reader(file) if len(row) == 3 and row[2].isdigit()]
+
+
+def audit(folder: Path) -> Audit:
+    found = Audit([], [], {})
+    for record, rows in installed_files(folder):
+        site, total, inode = str(record.parent.parent), 0, 0
+        for name, _, size in rows:
+            try:
+                status = os.stat(f"{site}/{name}")
+            except OSError:
+                found.flaws.append(name)
+                continue
+            total += status.st_size
+            inode = status.st_ino if name.endswith(".dist-info/METADATA") else inode
+            if status.st_size != int(size):
+                found.flaws.append(name)
+        found.distributions.append(record.parent.name)
+        found.sizes[f"{record.parent.name}:{inode}"] = total
+    return found

@@ -1,0 +1,61 @@
+"""From what is asked for (Request), through exact pins (Resolution), to an Environment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.corpus.conditions import Facts
+from harness.errors import Unavailable
+
+ARCHIVE = "archive"
+CONDA_FORGE = "conda-forge"
+
+
+class NoWheel(Unavailable):
+    """The index has nothing that fits, on this or any like machine."""
+
+
+@dataclass(frozen=True)
+class Resolution:
+    python: str
+    pins: tuple[str, ...]
+    era: str = ""
+    # Where a jaxlib that the index has dropped comes from: ARCHIVE or CONDA_FORGE.
+    jaxlib_from: str = ""
+    # Why there are no pins, where there can be none.
+    unavailable: str = ""
+
+
+@dataclass(frozen=True)
+class Request:
+    requirements: tuple[str, ...]
+    # The JAX release whose era and Python apply; empty for a case that is not about JAX.
+    jax: str = ""
+    python: str = ""
+    requires_python: str = ""
+    # A cutoff to use in place of the JAX release's own.
+    era: str = ""
+    # Resolved as of today, anew on every run.
+    moving: bool = False
+    index: str = ""
+    pre: bool = False
+    # Paths, URLs and requirements laid over the rest, moving only what they must.
+    sources: tuple[str, ...] = ()
+    # JAX's extra for the CUDA plugin.
+    cuda: str = ""
+    locked: Resolution | None = None
+
+
+@dataclass(frozen=True)
+class Environment:
+    python: Path
+    python_version: str
+    packages: Mapping[str, str]
+    commits: Mapping[str, str] = field(default_factory=dict)
+    # Its sys.path.
+    roots: tuple[str, ...] = ()
+    # Its name in the cache; empty where its contents are not known well enough to cache results.
+    key: str = ""
+
+    def facts(self, backend: str) -> Facts:
+        return Facts(self.packages, self.python_version, backend)

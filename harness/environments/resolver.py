@@ -1,0 +1,177 @@
+"""Turns a Request into exact pins, as of the era of its JAX release."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
+
+from packaging.version import Version
+
+from harness.caching import Once, Shelf
+from harness.corpus.requirements import name_of, pinned_version, versions_of, without
+from harness.environments import old_jaxlib
+from harness.environments.conda import Conda
+from harness.environments.eras import choose_python, era_end, find_release
+from harness.environments.index import Index
+from harness.environments.interpreters import Interpreters
+from harness.environments.model import ARCHIVE, CONDA_FORGE, NoWheel, Request, Resolution
+from harness.environments.sources import Source, prepare_source
+from harness.environments.uv import Conflict, Uv
+from harness.errors import HarnessError, Unavailable
+from harness.files import digest
+
+# Some were uploaded again years later, so their dates say nothing of their era.
+JAX_WHEELS = (
+    "jax",
+    "jaxlib",
+    *(f"jax-cuda{cuda}-{part}" for cuda in (12, 13) for part in ("plugin", "pjrt")),
+)
+
+
+class SourceRefused(Unavailable):
+    """A source's own requirements rule out this column's JAX or Python."""
+
+
+class Resolver:
+    def __init__(
+        self, uv: Uv, index: Index, interpreters: Interpreters, conda: Conda, shelf: Shelf
+    ) -> None:
+        self._uv = uv
+        self._index = index
+        self._interpreters = interpreters
+        self._conda = conda
+        self._shelf = shelf
+        self._once = Once()
+
+    def resolve(self, request: Request) -> Resolution:
+        base = replace(request, sources=(), cuda="")
+        resolution = self._once.get(base, lambda: self._locked(base) or self.resolve_base(base))
+        if request.cuda:
+            resolution = self._with_cuda(request, resolution)
+        if request.sources:
+            resolution = self._with_sources(request, resolution)
+        return resolution
+
+    def sources_of(self, request: Request, python: str) -> list[Source]:
+        interpreter = self._interpreters.get(python)
+
+        def prepare(source: str) -> Source:
+            key = (source, python)
+            return self._once.get(key, lambda: prepare_source(source, self._uv, interpreter))
+
+        return list(map(prepare, request.sources))
+
+    def resolve_base(self, request: Request, *, fresh: bool = False) -> Resolution:
+        """Without the lock, the sources and the CUDA plugin."""
+        era, python = self._era_and_python(request)
+        # An era that has ended cannot change, so its answer is kept.
+        key = digest(
+            request.requirements, era, python, request.index, request.pre, self._uv.locations
+        )
+        if era and not fresh and (stored := self._shelf.get(key)):
+            return Resolution(**stored | {"pins": tuple(stored["pins"])})
+        try:
+            resolution = self._compile(request, Resolution(python, (), era), request.requirements)
+        except (NoWheel, Conflict) as error:
+            if not self._jaxlib_was_dropped(request, error):
+                raise
+            return self._with_old_jaxlib(request, Resolution(python, (), era))
+        if era:
+            self._shelf.put(key, asdict(resolution))
+        return resolution
+
+    def _locked(self, request: Request) -> Resolution | None:
+        locked = request.locked
+        if locked and locked.unavailable:
+            raise NoWheel(locked.unavailable)
+        if locked and locked.jaxlib_from == CONDA_FORGE and not self._conda.program:
+            return None
+        return locked
+
+    def _era_and_python(self, request: Request) -> tuple[str, str]:
+        era, jax_requires = request.era, ""
+        if request.jax:
+            releases = self._index.releases("jax", request.index, or_stale=not request.moving)
+            release = find_release(releases, request.jax)
+            if release is None:
+                raise HarnessError(f"the index has no jax {request.jax}")
+            jax_requires = release.requires_python
+            era = era or ("" if request.moving else era_end(release, releases))
+        return era, request.python or choose_python(era, jax_requires, request.requires_python)
+
+    def _compile(
+        self,
+        request: Request,
+        base: Resolution,
+        requirements: Sequence[str],
+        exempt: Iterable[str] = (),
+    ) -> Resolution:
+        """`base` gives the Python, the era, and the pins to keep where they can be kept."""
+        options = [f"--index={request.index}"] if request.index else []
+        options += ["--prerelease=allow"] if request.pre else []
+        options += old_jaxlib.archive_options() if base.jaxlib_from == ARCHIVE else []
+        if base.era:
+            exact = (name_of(r) for r in requirements if pinned_version(r))
+            options.append(f"--exclude-newer={base.era}")
+            for name in sorted({*JAX_WHEELS, *exact, *exempt}):
+                options.append(f"--exclude-newer-package={name}=false")
+        if base.jaxlib_from != CONDA_FORGE:
+            python = self._interpreters.get(base.python)
+            return replace(base, pins=self._uv.compile(requirements, python, options, base.pins))
+        jaxlib = versions_of(base.pins)["jaxlib"]
+        python = self._conda.python_with(*old_jaxlib.conda_specs(base.python, jaxlib))
+        wanted = [*without(requirements, ["jax", "jaxlib"]), f"jax=={request.jax}"]
+        pins = without(self._uv.compile(wanted, python, options, base.pins), ["jaxlib"])
+        return replace(base, pins=tuple(sorted([*pins, f"jaxlib=={jaxlib}"])))
+
+    def _jaxlib_was_dropped(self, request: Request, error: Exception) -> bool:
+        is_old = bool(request.jax) and Version(request.jax) < old_jaxlib.FIRST_KEPT
+        return is_old and "no version of jaxlib" in str(error)
+
+    def _with_old_jaxlib(self, request: Request, base: Resolution) -> Resolution:
+        if self._once.get(ARCHIVE, old_jaxlib.archive_has_jaxlib):
+            return self._compile(request, replace(base, jaxlib_from=ARCHIVE), request.requirements)
+        missing = (
+            f"jaxlib for jax {request.jax} is not on the index, JAX's archive index is out of reach"
+        )
+        if not self._conda.program:
+            raise Unavailable(
+                f"{missing}, and micromamba is not installed to get it from conda-forge"
+            )
+        found = self._conda.find_jaxlib(old_jaxlib.minimum_jaxlib(request.jax), request.jax)
+        if found is None or request.python not in ("", found[1]):
+            raise Unavailable(f"{missing}, and conda-forge has no build that fits")
+        base = Resolution(found[1], (f"jaxlib=={found[0]}",), base.era, CONDA_FORGE)
+        return self._compile(request, base, request.requirements)
+
+    def _with_cuda(self, request: Request, base: Resolution) -> Resolution:
+        plugin = f"jax[{request.cuda}]=={request.jax}"
+        return self._compile(request, base, [*base.pins, plugin])
+
+    def _with_sources(self, request: Request, base: Resolution) -> Resolution:
+        sources = self.sources_of(request, base.python)
+        names = {source.name for source in sources}
+        wanted = [*without(request.requirements, names), *(s.requirement for s in sources)]
+        if request.jax and names & {"jax", "jaxlib"}:
+            # The `cpu` extra ties jaxlib to one jax, and the source is there to change one of them.
+            own = [source.requirement for source in sources if source.name == "jax"]
+            wanted = [*without(wanted, ["jax"]), *(own or [f"jax=={request.jax}"])]
+            wanted += ["jaxlib"] if "jaxlib" in versions_of(base.pins) else []
+        if request.cuda:
+            wanted.append(f"jax[{request.cuda}]")
+        # What the baseline had stays installed, since a case may import it without declaring it.
+        wanted += [name_of(pin) for pin in base.pins]
+        kept = replace(base, pins=tuple(without(base.pins, names)))
+        # What a source needs comes from the era where it can, and from today where it cannot.
+        refusal = ""
+        for era in dict.fromkeys([base.era, ""]):
+            try:
+                return self._compile(request, replace(kept, era=era), wanted, exempt=names)
+            except (NoWheel, Conflict) as error:
+                refusal = str(error)
+        for source in sources:
+            # A source that does not exist at all is a mistake, not a mismatch.
+            self._exists(request, source, base)
+        raise SourceRefused(f"{', '.join(sorted(names))} does not fit this column: {refusal}")
+
+    def _exists(self, request: Request, source: Source, base: Resolution) -> None:
+        options = ["--no-deps", *([f"--index={request.index}"] if request.index else [])]
+        self._uv.compile([source.requirement], self._interpreters.get(base.python), options)

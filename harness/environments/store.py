@@ -1,0 +1,144 @@
+"""Builds an environment for a set of pins, once, and keeps the cache within its budget."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from harness.caching import Shelf
+from harness.corpus.requirements import versions_of, without
+from harness.environments import old_jaxlib
+from harness.environments.bytecode import drop_unused_bytecode, share_bytecode
+from harness.environments.conda import Conda
+from harness.environments.inspection import audit, describe
+from harness.environments.interpreters import Interpreters
+from harness.environments.locking import exclusive, if_unused, in_use
+from harness.environments.model import ARCHIVE, CONDA_FORGE, Environment, Resolution
+from harness.environments.uv import Uv
+from harness.errors import HarnessError
+from harness.files import digest
+from harness.settings import disk_budget
+
+# For an environment's folders and bytecode, which no RECORD lists.
+OVERHEAD_BYTES = 10_000_000
+
+
+class Store:
+    def __init__(self, folder: Path, uv: Uv, interpreters: Interpreters, conda: Conda) -> None:
+        self.folder = folder
+        self._uv = uv
+        self._interpreters = interpreters
+        self._conda = conda
+        # An environment exists only once its record does, so a half-built one is never used.
+        self._records = Shelf(folder)
+        self._bytecode = folder.with_name("bytecode")
+        self._stop = uv.supervisor.stop
+
+    @contextmanager
+    def kept(self, resolution: Resolution, index: str) -> Iterator[Environment]:
+        """The shared environment for these pins, safe from eviction until the block ends."""
+        base = self._base_python(resolution)
+        key = digest(resolution.pins, base, base.stat().st_mtime, index, self.folder)
+        with in_use(self.folder / f"{key}.use"):
+            with exclusive(self.folder / f"{key}.lock", self._stop):
+                record = self._records.get(key) or self._build_kept(key, resolution, index)
+            fields = record["environment"]
+            yield Environment(
+                **fields | {"python": Path(fields["python"]), "roots": tuple(fields["roots"])}
+            )
+
+    @contextmanager
+    def temporary(self, resolution: Resolution, index: str) -> Iterator[Environment]:
+        with tempfile.TemporaryDirectory(dir=self._uv.supervisor.scratch) as folder:
+            python = self._build(Path(folder, "env"), resolution, index)
+            share_bytecode(Path(folder, "env"), self._bytecode)
+            yield describe(self._uv.supervisor, python)
+
+    def mend(self, environment: Environment, resolution: Resolution, index: str) -> None:
+        """Build it again if it was damaged. Checking takes time, so cached results skip this."""
+        key = environment.key
+        with exclusive(self.folder / f"{key}.lock", self._stop):
+            record, now = self._records.get(key), audit(self.folder / key)
+            is_whole = (
+                record is not None
+                and (now.flaws, now.distributions) == (record["flaws"], record["distributions"])
+                and environment.python.exists()
+                and (self.folder / key / "pyvenv.cfg").exists()
+            )
+            if not is_whole:
+                self._build_kept(key, resolution, index)
+
+    def evict(self, target_bytes: int) -> None:
+        """Remove environments that nobody is using, least recently used first."""
+        sizes = self._sizes()
+        for use in sorted(self.folder.glob("*.use"), key=lambda path: path.stat().st_mtime):
+            if target_bytes and _total(sizes) <= target_bytes:
+                break
+            with if_unused(use) as unused:
+                if unused:
+                    self._records.drop(use.stem)
+                    shutil.rmtree(self.folder / use.stem, ignore_errors=True)
+                    sizes.pop(use.stem, None)
+        drop_unused_bytecode(self._bytecode, {name for each in sizes.values() for name in each})
+        # The environments that remain hold their own links to the wheels' files.
+        if self._uv.owns_cache:
+            self._uv.call("cache", "clean")
+
+    def _sizes(self) -> dict[str, dict[str, int]]:
+        records = {path.stem: self._records.get(path.stem) for path in self.folder.glob("*.json")}
+        return {key: record["sizes"] for key, record in records.items() if record}
+
+    def _build_kept(self, key: str, resolution: Resolution, index: str) -> dict[str, Any]:
+        self._records.drop(key)
+        if _total(self._sizes()) > disk_budget():
+            self.evict(disk_budget() * 2 // 3)
+        folder = self.folder / key
+        try:
+            python = self._build(folder, resolution, index)
+            found = audit(folder)
+            if found.flaws:
+                # The cached wheel shares its files with environments, and so their damage.
+                python = self._build(folder, resolution, index, "--no-cache")
+                found = audit(folder)
+            share_bytecode(folder, self._bytecode)
+            environment = describe(self._uv.supervisor, python, key)
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+        record = {"environment": asdict(environment) | {"python": str(python)}, **asdict(found)}
+        self._records.put(key, record)
+        return record
+
+    def _build(self, folder: Path, resolution: Resolution, index: str, *options: str) -> Path:
+        shutil.rmtree(folder, ignore_errors=True)
+        from_conda = resolution.jaxlib_from == CONDA_FORGE
+        self._uv.check(
+            "creating the environment",
+            *("venv", "--no-project", "--python", self._base_python(resolution), folder),
+            *(["--system-site-packages"] if from_conda else []),
+        )
+        python = folder / "bin" / "python"
+        if index:
+            options += (f"--index={index}",)
+        if resolution.jaxlib_from == ARCHIVE:
+            if not old_jaxlib.archive_index():
+                raise HarnessError("jaxlib is locked to JAX's archive index, which is turned off")
+            options += tuple(old_jaxlib.archive_options())
+        self._uv.install(
+            without(resolution.pins, ["jaxlib"] if from_conda else []), python, options
+        )
+        return python
+
+    def _base_python(self, resolution: Resolution) -> Path:
+        if resolution.jaxlib_from != CONDA_FORGE:
+            return self._interpreters.get(resolution.python)
+        jaxlib = versions_of(resolution.pins)["jaxlib"]
+        return self._conda.python_with(*old_jaxlib.conda_specs(resolution.python, jaxlib))
+
+
+def _total(sizes: dict[str, dict[str, int]]) -> int:
+    shared = {name: size for each in sizes.values() for name, size in each.items()}
+    return sum(shared.values()) + OVERHEAD_BYTES * len(sizes)

@@ -1,0 +1,184 @@
+"""Runs one scenario of a job, in a new process for each attempt."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.caching import Once
+from harness.corpus.case import WHOLE_FILE, Scenario
+from harness.corpus.requirements import name_of
+from harness.corpus.script import distribution_of
+from harness.environments.locking import exclusive
+from harness.environments.provider import Lease
+from harness.errors import HarnessError, Unavailable
+from harness.execution.gpus import Gpu
+from harness.execution.observing import observe
+from harness.execution.probing import Probed, run_probe
+from harness.execution.process import Supervisor
+from harness.execution.result_cache import program_stamps
+from harness.execution.variables import backend_variables, toolchain_variables
+from harness.files import digest
+from harness.plan.jobs import Job
+from harness.results.model import now
+from harness.verdict.judging import is_known
+from harness.verdict.outcome import Outcome, skipped
+
+BUILD_TIMEOUT = 1800
+BUILD_FOLDER = "JAXBUGS_BUILD_DIR"
+_USES_THE_GPU = "import jax\njax.numpy.arange(2).sum().block_until_ready()"
+_GPU_PLATFORMS = ("gpu", "cuda")
+
+
+@dataclass(frozen=True)
+class Site:
+    """A job in its environment."""
+
+    job: Job
+    lease: Lease
+
+
+class Executor:
+    def __init__(self, supervisor: Supervisor, cache: Path) -> None:
+        self._supervisor = supervisor
+        self._cache = cache
+        self._once = Once()
+
+    def get_ready(self, site: Site) -> dict[str, str]:
+        """Checks the environment and runs the build step. Gives the variables of every scenario."""
+        site.lease.ensure_whole()
+        if not site.job.case.build:
+            return dict(site.job.variables)
+        case, environment = site.job.case, site.lease.environment
+        key = digest(case.source, site.job.variables, program_stamps(case.programs))
+        folder = self._once.get((environment.python, key), lambda: self._build(site, key))
+        return {**site.job.variables, BUILD_FOLDER: str(folder)}
+
+    def run(self, site: Site, scenario: Scenario, gpu: Gpu | None) -> Outcome:
+        """With `repeat`, the attempts stop at the first known failure."""
+        variables = {
+            **backend_variables(gpu.uuid if gpu else None),
+            **self.get_ready(site),
+            **scenario.env,
+        }
+        attempts, failures, seconds = 0, 0, 0.0
+        worst: Outcome | None = None
+        with self._alone_on(gpu):
+            if gpu:
+                self._prove_gpu(site, variables)
+            while attempts < scenario.repeat and not (worst and is_known(scenario, worst)):
+                outcome = self._attempt(site, scenario, variables, gpu)
+                if not outcome.ran:
+                    return outcome
+                attempts, seconds = attempts + 1, seconds + outcome.duration
+                if not outcome.passed:
+                    failures += 1
+                    worst = outcome if worst is None or is_known(scenario, outcome) else worst
+        return replace(
+            worst or outcome, attempts=attempts, failures=failures, duration=seconds, date=now()
+        )
+
+    def _attempt(
+        self, site: Site, scenario: Scenario, variables: Mapping[str, str], gpu: Gpu | None
+    ) -> Outcome:
+        function = None if scenario.name == WHOLE_FILE else scenario.name
+        probed = self._probe(site, function, variables, scenario.timeout, check_device=bool(gpu))
+        outcome = self._observe(site, probed, scenario.timeout)
+        if isinstance(site.job.wanted, Path) and (package := _lacking(site, outcome)):
+            return skipped(f"needs {package}, which this environment lacks")
+        # A process that died could not say; the proof beforehand had the same variables.
+        platform = probed.report.get("platform", "gpu")
+        if platform not in _GPU_PLATFORMS and (outcome.passed or platform == "cpu"):
+            return skipped(f"the scenario did not run on the GPU (JAX's platform: {platform})")
+        return outcome
+
+    def _prove_gpu(self, site: Site, variables: Mapping[str, str]) -> None:
+        def problem() -> str:
+            probed = self._probe(
+                site, None, variables, 300, check_device=True, source=_USES_THE_GPU
+            )
+            outcome = self._observe(site, probed, 300)
+            if not outcome.passed:
+                return f"JAX cannot use the GPU here: {outcome.detail}"
+            on_gpu = probed.report["platform"] in _GPU_PLATFORMS
+            return "" if on_gpu else "JAX fell back to the CPU, so nothing ran on the GPU"
+
+        if reason := self._once.get((site.lease.environment.python, digest(variables)), problem):
+            # An existing environment may simply be a CPU one; one built for the GPU must use it.
+            must_work = site.job.backend_required or not isinstance(site.job.wanted, Path)
+            raise (HarnessError if must_work else Unavailable)(reason)
+
+    def _alone_on(self, gpu: Gpu | None) -> AbstractContextManager[None]:
+        if gpu is None:
+            return nullcontext()
+        return exclusive(self._cache / "devices" / f"{gpu.uuid}.lock", self._supervisor.stop)
+
+    def _build(self, site: Site, key: str) -> Path:
+        environment = site.lease.environment
+        if environment.key:
+            folder = environment.python.parent.parent / "builds" / key
+        else:
+            folder = Path(tempfile.mkdtemp(dir=self._supervisor.scratch), key)
+        with exclusive(folder.with_suffix(".lock"), self._supervisor.stop):
+            done = folder.with_suffix(".done")
+            if not (done.exists() and folder.is_dir()):
+                done.unlink(missing_ok=True)
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+                variables = {
+                    **toolchain_variables(),
+                    **site.job.variables,
+                    BUILD_FOLDER: str(folder),
+                }
+                probed = self._probe(
+                    site, site.job.case.build, variables, BUILD_TIMEOUT, cwd=folder
+                )
+                outcome = self._observe(site, probed, BUILD_TIMEOUT)
+                if not outcome.passed:
+                    printed = (probed.process.stdout + probed.process.stderr).strip()[-1500:]
+                    raise HarnessError(
+                        f"the build step failed: {outcome.detail}\n{printed}".strip()
+                    )
+                done.touch()
+        return folder
+
+    def _probe(
+        self,
+        site: Site,
+        function: str | None,
+        variables: Mapping[str, str],
+        timeout: float,
+        *,
+        check_device: bool = False,
+        source: str | None = None,
+        cwd: Path | None = None,
+    ) -> Probed:
+        case = site.job.case
+        job = {
+            "mode": "run",
+            "path": str(case.path.absolute()),
+            "source": case.source if source is None else source,
+            "function": function,
+            "check_device": check_device,
+        }
+        python = site.lease.environment.python
+        return run_probe(
+            self._supervisor, python, job, variables=variables, timeout=timeout, cwd=cwd
+        )
+
+    def _observe(self, site: Site, probed: Probed, timeout: float) -> Outcome:
+        roots = (*site.lease.environment.roots, str(site.job.case.path.absolute().parent))
+        return observe(probed, timeout, roots)
+
+
+def _lacking(site: Site, outcome: Outcome) -> str:
+    """The declared dependency that an import failed for, if it is simply not installed."""
+    case = site.job.case
+    found = re.fullmatch(r"No module named '([\w.]+)'", outcome.message)
+    if outcome.name != "ModuleNotFoundError" or not found or not case.declares_dependencies:
+        return ""
+    absent = set(map(name_of, case.dependencies)) - set(site.lease.environment.packages)
+    return ", ".join(sorted(absent)) if distribution_of(found[1]) in absent else ""

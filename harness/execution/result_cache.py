@@ -1,0 +1,85 @@
+"""Outcomes kept between runs, under a key made of all that could change them."""
+
+import contextlib
+import platform
+import shutil
+from dataclasses import asdict, replace
+from functools import cache
+from pathlib import Path
+
+from harness.caching import Shelf
+from harness.corpus.case import Scenario
+from harness.environments.model import Environment
+from harness.execution.gpus import find_gpus
+from harness.execution.probing import PROBE, memory_cap
+from harness.execution.variables import machine_variables
+from harness.files import digest
+from harness.plan.jobs import Job
+from harness.settings import usable_cores
+from harness.verdict.judging import expected_failure
+from harness.verdict.outcome import Ending, Outcome
+from harness.verdict.signatures import matches
+
+
+class ResultCache:
+    def __init__(self, folder: Path) -> None:
+        self._shelf = Shelf(folder)
+
+    def get(self, job: Job, scenario: Scenario, environment: Environment) -> Outcome | None:
+        key = _key(job, scenario, environment)
+        stored = self._shelf.get(key) if key else None
+        if stored is None:
+            return None
+        outcome = Outcome(**stored)
+        return replace(
+            outcome, ending=Ending(outcome.ending), frames=tuple(outcome.frames), cached=True
+        )
+
+    def put(self, job: Job, scenario: Scenario, environment: Environment, outcome: Outcome) -> None:
+        key = _key(job, scenario, environment)
+        if not key:
+            return
+        expected = expected_failure(scenario, environment.facts(job.backend))
+        # These may come from a busy machine rather than from the scenario.
+        is_doubtful = outcome.ending in (Ending.TIMEOUT, Ending.MEMORY) or outcome.name == "SIGKILL"
+        is_expected = expected is not None and matches(expected, outcome)
+        if outcome.ran and not outcome.unstable and (is_expected or not is_doubtful):
+            self._shelf.put(key, asdict(outcome))
+        else:
+            self._shelf.drop(key)
+
+
+def program_stamps(programs: tuple[str, ...]) -> list[tuple[str, float]]:
+    paths = (Path(found).resolve() for name in programs if (found := shutil.which(name)))
+    return [(str(path), path.stat().st_mtime) for path in paths]
+
+
+def _key(job: Job, scenario: Scenario, environment: Environment) -> str:
+    if not environment.key or job.case.imports_neighbours:
+        return ""
+    return digest(
+        _harness_and_machine(),
+        (job.case.source, job.case.path.name, program_stamps(job.case.programs)),
+        (scenario.name, scenario.env, scenario.timeout, scenario.repeat, job.variables),
+        # The attempts stop at the first known failure.
+        scenario.known_failures if scenario.repeat > 1 else None,
+        (environment.key, environment.python_version, environment.packages, environment.commits),
+        (job.backend, find_gpus() if job.backend == "gpu" else None),
+    )
+
+
+@cache
+def _harness_and_machine() -> str:
+    here = Path(__file__).parent
+    shapers = (here / "observing.py", here / "variables.py", here.parent / "verdict" / "outcome.py")
+    code = [path.read_text() for path in (PROBE, *shapers)]
+    system = (platform.system(), platform.machine(), platform.libc_ver())
+    return digest(code, system, _processor(), usable_cores(), memory_cap(), machine_variables())
+
+
+def _processor() -> list[str]:
+    with contextlib.suppress(OSError):
+        first = Path("/proc/cpuinfo").read_text().partition("\n\n")[0]
+        wanted = ("model", "cpu family", "flags", "Features", "CPU part")
+        return [line for line in first.splitlines() if line.startswith(wanted)]
+    return [platform.processor()]

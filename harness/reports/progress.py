@@ -1,0 +1,48 @@
+"""Shows a run as it goes: a bar on a terminal, plain lines elsewhere."""
+
+import sys
+from collections.abc import Sequence
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from harness.reports.terminal import describe_result, printable
+from harness.results.model import Result
+
+
+class Progress:
+    """Writes to stderr, so that stdout holds only a command's answer."""
+
+    def __init__(self) -> None:
+        self._console = Console(stderr=True, highlight=False)
+        self._live: Live | None = None
+        self._position = ""
+
+    def update(self, done: int, total: int, running: Sequence[str], seconds_left: float) -> None:
+        minutes, seconds = divmod(round(seconds_left), 60)
+        self._position = f"{done}/{total}, about {minutes}:{seconds:02} left"
+        if not sys.stderr.isatty():
+            return
+        if self._live is None:
+            self._live = Live(console=self._console, transient=True, redirect_stdout=False)
+            self._live.start()
+        bar = Table.grid(padding=(0, 1))
+        bar.add_row(ProgressBar(total, done, width=30), self._position)
+        lines = [Text(f"  {printable(label)}", "dim", no_wrap=True) for label in running[:8]]
+        self._live.update(Group(bar, *lines))
+
+    def finished(self, result: Result) -> None:
+        """On a terminal only news scrolls by. The closing summary has the reasons for skips."""
+        if result.news or (result.status.ran and not sys.stderr.isatty()):
+            self.say(f"[{self._position}] {describe_result(result)}")
+
+    def say(self, line: str) -> None:
+        self._console.print(Text(printable(line)), soft_wrap=True)
+
+    def close(self) -> None:
+        if self._live is not None:
+            self._live.stop()
+            self._live = None

@@ -1,0 +1,100 @@
+"""The closing summary of a run, news first."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from harness.results.model import Result, Run
+from harness.verdict.status import Status
+
+# From the one that says most about a bug to the one that says least.
+_STYLES = {
+    Status.REPRODUCED: "red",
+    Status.FAILED: "magenta",
+    Status.MASKED: "yellow",
+    Status.ERROR: "bold red",
+    Status.PASSED: "green",
+    Status.SKIPPED: "dim",
+}
+_MAX_TABLE_COLUMNS = 6
+
+
+def printable(text: str) -> str:
+    """One line without control characters, so that a case's output cannot drive the terminal."""
+    line = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+    return line.encode(errors="backslashreplace").decode()
+
+
+def describe_result(result: Result) -> str:
+    status = f"{result.news.upper()}, {result.status}" if result.news else str(result.status)
+    timing = f"cached {result.date[:10]}" if result.cached else f"{result.duration:.1f} s"
+    where = f"{result.case} {result.scenario} on {result.column} {result.backend}"
+    return f"{status}: {where} ({timing})" + (f": {result.detail[:160]}" if result.detail else "")
+
+
+def print_summary(run: Run) -> None:
+    console = Console(highlight=False)
+
+    def say(line: str, style: str = "") -> None:
+        console.print(Text(printable(line), style), soft_wrap=True)
+
+    news = [result for result in run.results if result.news]
+    say(_headline(run, len(news)), "bold")
+    for result in news:
+        say(f"  {describe_result(result)}")
+    ran = [result for result in run.results if result.status is not Status.SKIPPED]
+    columns = list(dict.fromkeys((result.column, result.backend) for result in ran))
+    if 0 < len(columns) <= _MAX_TABLE_COLUMNS:
+        # A narrow terminal may wrap the lines, but no name is cut short.
+        Console(width=max(console.width, 200)).print(_table(run.results, columns))
+    for line in (*_reasons(run.results), *(f"warning: {text}" for text in run.warnings)):
+        say(line)
+    counts = Counter(result.status for result in run.results)
+    cached = sum(result.cached for result in run.results)
+    totals = ", ".join(f"{status} {counts[status]}" for status in _STYLES if counts[status])
+    say(f"Scenarios: {totals or 'none'}" + (f" ({cached} cached)." if cached else "."))
+
+
+def _headline(run: Run, news: int) -> str:
+    start = "Interrupted, so this is partial. " if run.partial else ""
+    if news:
+        return f"{start}News in {news} result{'s' * (news > 1)}:"
+    if not any(result.status.ran for result in run.results):
+        return f"{start}Nothing could run."
+    if any(result.status is Status.ERROR for result in run.results):
+        return f"{start}No news, but some cells ended in an error."
+    return f"{start}No news."
+
+
+def _table(results: Sequence[Result], columns: Sequence[tuple[str, str]]) -> Table:
+    """A row for each case, by its bug scenarios; for a single case, a row for each scenario."""
+    one_case = len({result.case for result in results}) == 1
+    rows: dict[str, dict[tuple[str, str], list[Status]]] = {}
+    for result in results:
+        if one_case or result.role == "bug":
+            row = f"{result.scenario} ({result.role})" if one_case else result.case
+            cell = rows.setdefault(row, {}).setdefault((result.column, result.backend), [])
+            cell.append(result.status)
+    headers = [name if backend == "cpu" else f"{name} {backend}" for name, backend in columns]
+    table = Table("", *headers, box=box.SIMPLE_HEAD)
+    for row, cells in rows.items():
+        words = [min(cells[c], key=list(_STYLES).index) if c in cells else None for c in columns]
+        table.add_row(Text(printable(row)), *(Text(w, _STYLES[w]) if w else "" for w in words))
+    return table
+
+
+def _reasons(results: Sequence[Result]) -> Iterator[str]:
+    grouped: dict[tuple[Status, str], list[Result]] = {}
+    for result in results:
+        if not result.status.ran or (result.status is Status.FAILED and not result.news):
+            grouped.setdefault((result.status, result.detail), []).append(result)
+    for (status, detail), group in sorted(grouped.items(), key=lambda item: item[0][0]):
+        cases, columns = {r.case for r in group}, dict.fromkeys(r.column for r in group)
+        who = group[0].case if len(cases) == 1 else f"{len(cases)} cases"
+        where = ", ".join(columns) if len(columns) < 4 else f"{len(columns)} columns"
+        yield f"{status}: {who} on {where}: {detail}"

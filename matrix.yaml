@@ -1,0 +1,12 @@
+# The default profile: what `nox -s matrix` runs.
+jax:
+  - 0.4.34
+  - 0.7.2
+  - latest
+  - {jax: reported, cases: [brax_395, diffrax_512, jax_13369]}
+backends: [cpu, gpu]
+
+profiles:
+  # One release of every minor series (`latest` is the newest), and each case as it was reported.
+  full:
+    jax: [0.4.13, 0.4.34, 0.5.3, 0.6.2, 0.7.2, 0.8.3, 0.9.2, 0.10.2, 0.11.2, latest, reported, own]
