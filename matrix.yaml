@@ -10,3 +10,35 @@ profiles:
   # One release of every minor series (`latest` is the newest), and each case as it was reported.
   full:
     jax: [0.4.13, 0.4.34, 0.5.3, 0.6.2, 0.7.2, 0.8.3, 0.9.2, 0.10.2, 0.11.2, latest, reported, own]
+
+  # `full`, and what is not released yet.
+  nightly:
+    jax:
+      - 0.4.13
+      - 0.4.34
+      - 0.5.3
+      - 0.6.2
+      - 0.7.2
+      - 0.8.3
+      - 0.9.2
+      - 0.10.2
+      - 0.11.2
+      - latest
+      - reported
+      - own
+      - name: nightly
+        jax: latest
+        pre: true
+        index: https://us-python.pkg.dev/ml-oss-artifacts-published/jax-public-nightly-artifacts-registry/simple/
+      - name: equinox-main
+        jax: latest
+        with: [git+https://github.com/patrick-kidger/equinox@main]
+        cases: [diffrax_*]
+      - name: diffrax-main
+        jax: latest
+        with: [git+https://github.com/patrick-kidger/diffrax@main]
+        cases: [diffrax_*]
+      - name: brax-main
+        jax: latest
+        with: [git+https://github.com/google/brax@main]
+        cases: [brax_*]

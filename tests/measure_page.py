@@ -1,15 +1,15 @@
-"""Measures the page on generated results: `python -m tests.measure_page`."""
+"""Measures the page on generated results: `PYTHONPATH=. python tests/measure_page.py`."""
 
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
+from chromium import launched
+from made_up_runs import generated_run
 from playwright.sync_api import Browser
 
 from harness.reports.page import render_page
-from tests.chromium import launched
-from tests.made_up_runs import generated_run
 
 QUERIES = ["flax", "", "ValueError: has shape 17 here", "", "tracer", ""]
 # From the input event to the end of the next frame.

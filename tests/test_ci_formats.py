@@ -7,6 +7,7 @@ import junitparser
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from made_up_runs import result, run_of
 from markdown_it import MarkdownIt
 
 from harness.reports.badge import COLOURS, render_badge
@@ -16,7 +17,6 @@ from harness.reports.overview import Tone
 from harness.reports.page import render_page
 from harness.results.model import Change, Run, Shard
 from harness.verdict.status import Status
-from tests.made_up_runs import result, run_of
 
 QUICK = settings(max_examples=60, derandomize=True, database=None, deadline=None)
 MARKUP = ["`", "|", "\\", "<b>", "]]>", "[a](b)", "*", "\n", "\r", " ", "@name", "\x1b", "\0", "&"]

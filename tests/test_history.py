@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from made_up_runs import result, run_of
 
 from harness.results.history import RECORDS_COMPARED, add_to_history
 from harness.results.model import CaseInfo, ColumnInfo, Result, Run
-from tests.made_up_runs import result, run_of
 
 OLD, NEW = {"jax": "0.7.1", "numpy": "2.0"}, {"jax": "0.7.2", "numpy": "2.0"}
 

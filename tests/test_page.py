@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from chromium import CHROMIUM, launched
+from made_up_runs import generated_run, result, run_of
 from playwright.sync_api import Browser, Locator, Page, expect
 
 from harness.reports import payload
 from harness.reports.page import render_page
 from harness.results.history import add_to_history
 from harness.results.model import CaseInfo, ColumnInfo, Run
-from tests.chromium import CHROMIUM, launched
-from tests.made_up_runs import generated_run, result, run_of
 
 Visit = Callable[..., Page]
 

@@ -7,6 +7,7 @@ import jsonschema
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from made_up_runs import generated_run, result, run_of
 
 from harness.errors import InputError
 from harness.reports.publish import write_reports
@@ -14,7 +15,6 @@ from harness.results.history import add_to_history
 from harness.results.model import Shard
 from harness.results.schema import render_schema
 from harness.results.storage import read_run, write_run
-from tests.made_up_runs import generated_run, result, run_of
 
 QUICK = settings(max_examples=40, derandomize=True, database=None, deadline=None)
 MINIMAL = {

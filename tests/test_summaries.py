@@ -1,11 +1,11 @@
 """A case's cell and its sentence say what the bug scenarios showed, and no more."""
 
 import pytest
+from made_up_runs import result, run_of
 
 from harness.reports.grid import tables_of
 from harness.reports.summaries import summarize_case, summarize_scenario
 from harness.results.model import CaseInfo, ColumnInfo, Result
-from tests.made_up_runs import result, run_of
 
 COLUMNS = ["0.4.34", "0.5.3", "0.7.2", "0.10.2", "0.12.1", "latest"]
 LETTERS = {"R": "reproduced", "P": "passed", "M": "masked", "S": "skipped", "F": "failed"}

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 import yaml
+from made_up_runs import result, run_of
 
 from harness.reports.markdown import render_markdown
-from tests.made_up_runs import result, run_of
 
 GITHUB = Path(__file__).parent.parent / ".github"
 WORKFLOWS = sorted(GITHUB.glob("workflows/*.yml"))

@@ -1,12 +1,12 @@
 """`jaxbugs run`: the matrix."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
+from harness.commands.folders import check_folders, history_option, out_option
 from harness.commands.options import (
     environment_options,
     fresh_option,
@@ -22,8 +22,11 @@ from harness.errors import HarnessError, InputError, Interrupted
 from harness.plan.columns import EXISTING, Column, own_columns
 from harness.plan.jobs import Job
 from harness.plan.overrides import parse_flag, with_overrides
+from harness.plan.shards import parse_shard, take_shard
+from harness.reports.plain import history_lines, shard_line
 from harness.reports.publish import write_reports
-from harness.reports.terminal import print_summary
+from harness.reports.terminal import print_summary, printable
+from harness.results.history import add_to_history
 from harness.results.model import Result, Run, now
 from harness.results.recording import case_info, column_info, likely_typos, results_of
 from harness.session import Session, open_session
@@ -35,13 +38,9 @@ from harness.session import Session, open_session
 @click.option("--backend", "backends", multiple=True, metavar="B", help="cpu or gpu.")
 @click.option("--use-env", metavar="PYTHON", help="Run in this environment, as it is.")
 @click.option("--profile", default=DEFAULT_PROFILE, metavar="NAME", help="A profile of the matrix.")
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    default="reports",
-    metavar="DIR",
-    help="Where the reports go. Default: reports.",
-)
+@click.option("--shard", metavar="I/N", help="Run part I of N; `jaxbugs report` merges the parts.")
+@out_option
+@history_option
 @matrix_option
 @fresh_option
 @environment_options
@@ -52,7 +51,9 @@ def command(
     backends: tuple[str, ...],
     use_env: str | None,
     profile: str,
+    shard: str | None,
     out: Path,
+    history: Path | None,
     matrix: Path | None,
     fresh: bool,
     python: str,
@@ -69,9 +70,11 @@ def command(
     """
     if use_env is not None and (jax or python or extras):
         raise InputError("--use-env installs nothing; leave out --jax, --python and --with.")
-    _check_out(out)
+    check_folders(out, history)
+    part = None if shard is None else parse_shard(shard)
     workspace = Workspace.find(matrix)
-    cases = with_overrides(workspace.select(patterns), scenarios, env, raises, match)
+    whole_cases = workspace.select(patterns)
+    cases = with_overrides(whole_cases, scenarios, env, raises, match)
     asked = [
         parse_flag("--backend", parse_backend, b) for text in backends for b in text.split(",")
     ]
@@ -95,21 +98,36 @@ def command(
             columns += [c for c in own_columns(cases if patterns else []) if c not in columns]
         planner = replace(session.planner, backend_required=bool(asked))
         jobs = planner.plan(cases, columns, list(dict.fromkeys(asked)) or chosen.backends)
+        run = _planned_run(jobs, columns, whole_cases)
+        run = replace(run, warnings=_without_cells(cases if patterns else [], jobs))
+        if part:
+            jobs, part = take_shard(jobs, part, workspace.snapshot)
+            run = replace(run, shards=[part])
+            click.echo(shard_line(part, len(jobs)))
         with session.stopping_gently():
-            run = _run_jobs(session, jobs, columns, fresh, flags)
-            run = replace(
-                run, warnings=run.warnings + _without_cells(cases if patterns else [], jobs)
-            )
-            print_summary(run)
-            write_reports(run, out)
+            run = _run_jobs(session, jobs, run, fresh, flags)
+            _finish(run, out, history)
     click.echo(f"Report: {out / 'index.html'}")
     return run.exit_code
 
 
+def _planned_run(jobs: Sequence[Job], columns: Sequence[Column], whole: Sequence[Case]) -> Run:
+    """Names every case, scenario and column, so that a report can show which ones did not run."""
+    cases = {job.case.id: job.case for job in jobs}
+    roles = {case.id: {s.name: s.role for s in case.scenarios} for case in whole}
+    used = {job.column.lock_name for job in jobs}
+    return Run(
+        results=[],
+        cases=[replace(case_info(case), roles=roles[id]) for id, case in cases.items()],
+        columns=[column_info(column) for column in columns if column.lock_name in used],
+        date=now(),
+    )
+
+
 def _run_jobs(
-    session: Session, jobs: Sequence[Job], columns: Sequence[Column], fresh: bool, flags: list[str]
+    session: Session, jobs: Sequence[Job], planned: Run, fresh: bool, flags: list[str]
 ) -> Run:
-    started, partial = now(), False
+    partial = False
     by_job: dict[Job, list[Result]] = {job: [] for job in jobs}
     try:
         for finding in session.runner.run(jobs, fresh=fresh):
@@ -123,15 +141,22 @@ def _run_jobs(
     by_case: dict[str, list[Result]] = {id: [] for id in cases}
     for job, results in by_job.items():
         by_case[job.case.id] += results
-    used = {job.column.lock_name for job in jobs}
-    return Run(
+    typos = [text for id, case in cases.items() for text in likely_typos(case, by_case[id])]
+    return replace(
+        planned,
         results=[result for results in by_case.values() for result in results],
-        cases=[case_info(case) for case in cases.values()],
-        columns=[column_info(column) for column in columns if column.lock_name in used],
-        date=started,
         partial=partial,
-        warnings=[text for id, case in cases.items() for text in likely_typos(case, by_case[id])],
+        warnings=typos + planned.warnings,
     )
+
+
+def _finish(run: Run, out: Path, history: Path | None) -> None:
+    if history:
+        run = add_to_history(run, history)
+    print_summary(run)
+    for line in history_lines(run) if history else ():
+        click.echo(printable(line))
+    write_reports(run, out)
 
 
 def _existing_column(session: Session, text: str) -> Column:
@@ -146,13 +171,6 @@ def _existing_column(session: Session, text: str) -> Column:
 def _without_cells(cases: Sequence[Case], jobs: Sequence[Job]) -> list[str]:
     planned = {job.case.id for job in jobs}
     return [f"{case.id} has no cell in these columns." for case in cases if case.id not in planned]
-
-
-def _check_out(out: Path) -> None:
-    """Finding this out after the run would lose it."""
-    nearest = next(path for path in (out, *out.absolute().parents) if path.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise InputError(f"--out: {nearest} is not a folder that can be written; name another.")
 
 
 def _flags(**values: Sequence[str]) -> list[str]:

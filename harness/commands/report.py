@@ -1,0 +1,46 @@
+"""`jaxbugs report`: one set of reports from the results of one or more runs."""
+
+from pathlib import Path
+
+import click
+
+from harness.commands.folders import check_folders, history_option, out_option
+from harness.reports.plain import overview_lines
+from harness.reports.publish import write_reports
+from harness.reports.terminal import printable
+from harness.results.history import add_to_history
+from harness.results.merge import merge_runs, require_backend
+from harness.results.storage import read_run
+
+
+@click.command("report")
+@click.argument(
+    "files", metavar="RESULTS.json...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@out_option
+@history_option
+@click.option(
+    "--backend",
+    "backends",
+    multiple=True,
+    metavar="B",
+    help="Count it as an error if nothing ran on this backend.",
+)
+def command(
+    files: tuple[Path, ...], out: Path, history: Path | None, backends: tuple[str, ...]
+) -> int:
+    """Merge shards and CPU and GPU runs, and write their reports. Nothing is run.
+
+    A folder stands for the results.json in it.
+    """
+    check_folders(out, history)
+    run = merge_runs([read_run(f / "results.json" if f.is_dir() else f) for f in files])
+    for backend in backends:
+        run = require_backend(run, backend)
+    if history:
+        run = add_to_history(run, history)
+    write_reports(run, out)
+    for line in overview_lines(run):
+        click.echo(printable(line))
+    click.echo(f"Report: {out / 'index.html'}")
+    return run.exit_code

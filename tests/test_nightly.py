@@ -1,0 +1,118 @@
+"""The nightly workflow's own shell steps, on a local index and a local git repository."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+from local_index import LocalIndex
+from project import REPOSITORY, by, commit_all, write_checkout
+
+from harness.corpus.matrix import load_matrix
+from harness.corpus.requirements import name_of
+from harness.corpus.workspace import Workspace
+
+JOBS = yaml.safe_load((REPOSITORY / ".github/workflows/nightly.yml").read_text())["jobs"]
+SCENARIOS = {
+    "test_bug": """
+        role = "bug"
+        known_failures = [{ raises = "AssertionError", match = "broken" }]
+    """
+}
+CODE = """
+def test_bug():
+    import jax, lib
+    assert hasattr(jax, "FIXED") or hasattr(lib, "FIXED"), "broken"
+"""
+
+
+@pytest.fixture
+def nightlies():
+    served = LocalIndex()
+    yield served
+    served.close()
+
+
+def run_step(project, job, name, **variables):
+    [script] = [step["run"] for step in JOBS[job]["steps"] if step.get("name") == name]
+    # The flags that GitHub gives `shell: bash`.
+    command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", script]
+    done = subprocess.run(
+        command, cwd=project.folder, env=project.env | variables, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def run_night(project):
+    """The report's exit code and the merged run."""
+    shutil.rmtree(project.folder / "parts", ignore_errors=True)
+    for shard in ("1/2", "2/2"):
+        run_step(project, "cpu", "Run one shard", SHARD=shard)
+    return merge(project)
+
+
+def merge(project, gpu_runner=""):
+    files = {"GITHUB_OUTPUT": "output.txt", "GITHUB_STEP_SUMMARY": "step.md"}
+    run_step(project, "report", "Merge the parts", GPU_RUNNER=gpu_runner, **files)
+    code = (project.folder / "output.txt").read_text().split("exit-code=")[-1]
+    return int(code), json.loads((project.folder / "site" / "results.json").read_text())
+
+
+def test_nights_follow_a_nightly_index_and_a_branch(project, nightlies, tmp_path):
+    branch = write_checkout(tmp_path / "lib", "lib", "4.0", "")
+    first = commit_all(branch)
+    nightlies.publish_jax("0.8.0.dev1", "2025-08-01")
+    columns = [
+        "latest",
+        {"name": "nightly", "jax": "latest", "pre": True, "index": nightlies.url},
+        {"name": "lib-main", "jax": "latest", "with": [f"git+{branch.as_uri()}@main"]},
+    ]
+    matrix = {"jax": ["latest"], "profiles": {"nightly": {"jax": columns}}}
+    project.write("matrix.yaml", yaml.safe_dump(matrix))
+    project.case("lib_1_bug", SCENARIOS, CODE, dependencies=["jax", "lib"])
+    project.program("jaxbugs", f'exec "{sys.executable}" -m harness "$@"')
+
+    code, run = run_night(project)
+    cells = by([r for r in run["results"] if r["backend"] == "cpu"], "column")
+    assert (code, {cell["status"] for cell in cells.values()}) == (0, {"reproduced"})
+    assert cells["latest"]["packages"]["jax"] == "0.7.0"
+    assert cells["nightly"]["packages"]["jax"] == "0.8.0.dev1"
+    assert cells["lib-main"]["commits"] == {"lib": first}
+
+    nightlies.publish_jax("0.8.0.dev2", "2025-08-02", "FIXED = True")
+    (branch / "code.py").write_text("FIXED = True")
+    second = commit_all(branch)
+    code, run = run_night(project)
+    changes = by(run["changes"], "column")
+    assert (code, sorted(changes)) == (1, ["lib-main", "nightly"])
+    assert changes["nightly"]["differences"][0] == "jax 0.8.0.dev1 → 0.8.0.dev2"
+    assert changes["lib-main"]["differences"] == [f"lib 4.0@{first[:10]} → 4.0@{second[:10]}"]
+    assert "News: 2 fixed" in (project.folder / "step.md").read_text()
+
+    shutil.rmtree(project.folder / "parts" / "cpu-2")
+    merge(project, gpu_runner="a-runner-that-never-answered")
+    summary = (project.folder / "site" / "summary.md").read_text()
+    assert "Shard 2/2 is missing" in summary and "the gpu backend is required" in summary
+
+
+def test_the_nightly_profile_holds_the_full_one():
+    matrix = load_matrix(REPOSITORY / "matrix.yaml")
+    full, nightly = (
+        {(entry.name, entry.jax, entry.cases) for entry in matrix.profile(name).entries}
+        for name in ("full", "nightly")
+    )
+    assert full < nightly
+
+
+def test_a_branch_column_runs_every_case_that_depends_on_its_package():
+    workspace = Workspace(REPOSITORY, REPOSITORY / "matrix.yaml", REPOSITORY / "locks")
+    entries = load_matrix(workspace.matrix).profile("nightly").entries
+    branches = {e.name.removesuffix("-main"): e for e in entries if e.name.endswith("-main")}
+    assert branches
+    cases = workspace.select()
+    for package, entry in branches.items():
+        listed = {path.stem for pattern in entry.cases for path in workspace.match(pattern)}
+        users = {case.id for case in cases if package in map(name_of, case.dependencies)}
+        assert users <= listed, f"add {users - listed} to the cases of {entry.name} in matrix.yaml"
