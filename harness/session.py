@@ -15,13 +15,14 @@ from harness.environments.locks import Locks
 from harness.environments.provider import Provider
 from harness.environments.sources import check_source
 from harness.execution.attempts import Executor
+from harness.execution.findings import Finding
 from harness.execution.probing import memory_cap
 from harness.execution.process import Supervisor
 from harness.execution.result_cache import ResultCache
 from harness.execution.runner import Runner
 from harness.plan.columns import ColumnReader
 from harness.plan.costs import Costs
-from harness.plan.jobs import Planner
+from harness.plan.jobs import Job, Planner
 from harness.plan.overrides import parse_flag
 from harness.reports.progress import Progress
 from harness.settings import cache_folder, disk_budget, usable_cores
@@ -42,6 +43,11 @@ class Session:
     @cached_property
     def columns(self) -> ColumnReader:
         return ColumnReader(self.workspace, self.matrix, self.provider.index, self.planner.locks)
+
+    def findings(self, jobs: Sequence[Job], *, fresh: bool) -> list[Finding]:
+        """In the order of the jobs, for commands that compare outcomes rather than seek news."""
+        found = {f.job: f for f in self.runner.run(jobs, fresh=fresh, confirm_news=False)}
+        return [found[job] for job in jobs]
 
     @contextmanager
     def stopping_gently(self) -> Iterator[None]:

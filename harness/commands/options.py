@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from harness.corpus.conditions import BACKENDS
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 matrix_option = click.option(
@@ -53,3 +55,8 @@ def script_options(command: F) -> F:
     ):
         command = option(command)
     return command
+
+
+def backend_option(command: F) -> F:
+    choice = click.Choice(BACKENDS, case_sensitive=False)
+    return click.option("--backend", type=choice, default="cpu", help="Default: cpu.")(command)

@@ -57,7 +57,8 @@ class Resolver:
             key = (source, python)
             return self._once.get(key, lambda: prepare_source(source, self._uv, interpreter))
 
-        return list(map(prepare, request.sources))
+        # Of two sources for one package, the later takes the place of the earlier.
+        return list({source.name: source for source in map(prepare, request.sources)}.values())
 
     def resolve_base(self, request: Request, *, fresh: bool = False) -> Resolution:
         """Without the lock, the sources and the CUDA plugin."""

@@ -8,6 +8,7 @@ from harness.environments.model import Environment
 from harness.plan.jobs import Job
 from harness.verdict.judging import Verdict, judge
 from harness.verdict.outcome import Outcome
+from harness.verdict.states import State, state_of
 
 
 @dataclass(eq=False)
@@ -33,6 +34,23 @@ class Finding:
 
     def verdict(self, scenario: Scenario) -> Verdict:
         return judge(scenario, self.outcomes, self.facts, plain=self.job.case.plain)
+
+    def state(self, scenario: Scenario) -> State:
+        return state_of(scenario, self.outcomes[scenario.name], self.verdict(scenario).status)
+
+    def moved_since(self, earlier: "Finding") -> dict[str, list[str | None]]:
+        """Python and each package that differs, as [earlier, now]; None where it is absent."""
+        before, after = earlier._versions(), self._versions()
+        names = sorted(before.keys() | after.keys()) if before and after else []
+        return {n: [before.get(n), after.get(n)] for n in names if before.get(n) != after.get(n)}
+
+    def _versions(self) -> dict[str, str]:
+        if self.environment is None:
+            return {}
+        versions = {**self.environment.packages, "python": self.environment.python_version}
+        for name, commit in self.environment.commits.items():
+            versions[name] += f" ({commit[:10]})"
+        return versions
 
     def unconfirmed(self) -> list[Scenario]:
         return [

@@ -83,6 +83,15 @@ class ColumnReader:
         ]
         return self.from_entries(entries, cases) + own
 
+    def one_from_flag(self, text: str, cases: Sequence[Case]) -> Column:
+        columns = self.from_flag(text, cases)
+        if len(columns) != 1:
+            raise InputError(f"--jax: {text!r} is {len(columns)} columns; name just one.")
+        for case in cases:
+            if not columns[0].covers(case):
+                raise InputError(f"--jax: {case.id} has no cell on {text!r}; name another column.")
+        return columns[0]
+
     def from_entries(self, entries: Sequence[Entry], cases: Sequence[Case]) -> list[Column]:
         columns: dict[tuple[str, str], Column] = {}
         for entry in entries:

@@ -34,6 +34,13 @@ class Job:
     backend_required: bool = False
 
 
+def with_sources(job: Job, sources: Sequence[str]) -> Job:
+    """The same job in an environment that differs only by the sources and what they force."""
+    if not isinstance(job.wanted, Request):
+        return replace(job)
+    return replace(job, wanted=replace(job.wanted, sources=(*job.wanted.sources, *sources)))
+
+
 class NoBackend(Unavailable):
     """This machine lacks the backend."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich import box
 from rich.console import Console
@@ -98,3 +98,10 @@ def _reasons(results: Sequence[Result]) -> Iterator[str]:
         who = group[0].case if len(cases) == 1 else f"{len(cases)} cases"
         where = ", ".join(columns) if len(columns) < 4 else f"{len(columns)} columns"
         yield f"{status}: {who} on {where}: {detail}"
+
+
+def describe_moves(moves: Mapping[str, Sequence[str | None]]) -> str:
+    return ", ".join(
+        f"{name} {before or 'absent'} -> {after or 'absent'}"
+        for name, (before, after) in moves.items()
+    )

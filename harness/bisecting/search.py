@@ -1,0 +1,84 @@
+"""Which points to try next, and what the points tried show. Pure: points are just indexes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from harness.verdict.states import State
+
+# Tries inside a stretch of points that cannot be tested, in search of one that can.
+MAX_BLIND_TRIES = 12
+MAX_FLAKY_POINTS = 3
+EXTRA_SAMPLES = 8
+
+
+@dataclass
+class Search:
+    """One scenario's search along `size` points."""
+
+    size: int
+    samples: Sequence[int]
+    states: dict[int, State] = field(default_factory=dict)
+    confirmed: set[int] = field(default_factory=set)
+    # Two runs of these points disagreed.
+    flaky: set[int] = field(default_factory=set)
+
+    @property
+    def evidence(self) -> list[int]:
+        return sorted(i for i, s in self.states.items() if s.is_evidence and i not in self.flaky)
+
+    @property
+    def gave_up(self) -> bool:
+        return len(self.flaky) >= MAX_FLAKY_POINTS
+
+    def changes(self) -> list[tuple[int, int]]:
+        if self.gave_up:
+            return []
+        return [(a, b) for a, b in pairwise(self.evidence) if self.states[a] != self.states[b]]
+
+    def to_try(self) -> set[int]:
+        if self.gave_up:
+            return set()
+        if untried := set(self.samples) - set(self.states):
+            return untried
+        wanted = {i for before, after in self.changes() for i in self._between(before, after)}
+        if evidence := self.evidence:
+            # A change may hide between an end that cannot be tested and the nearest that can.
+            wanted |= {
+                _middle(run) for run in self._gaps(-1, evidence[0]) if run[-1] + 1 in evidence
+            }
+            wanted |= {
+                _middle(run)
+                for run in self._gaps(evidence[-1], self.size)
+                if run[0] - 1 in evidence
+            }
+        if wanted or self.changes():
+            return wanted
+        # Equal ends prove nothing of what lies between, so look closer before saying "no change".
+        spread = {(self.size - 1) * n // (EXTRA_SAMPLES + 1) for n in range(1, EXTRA_SAMPLES + 1)}
+        return spread - set(self.states) if len(set(self.samples)) < EXTRA_SAMPLES else set()
+
+    def to_confirm(self) -> set[int]:
+        return {side for change in self.changes() for side in change} - self.confirmed
+
+    def record(self, point: int, state: State) -> None:
+        if point not in self.states:
+            self.states[point] = state
+        else:
+            (self.confirmed if state == self.states[point] else self.flaky).add(point)
+
+    def _between(self, before: int, after: int) -> Iterator[int]:
+        gaps = self._gaps(before, after)
+        # Next to a point that cannot be tested there are likely more, so work from the ends in.
+        edges = [gap for gap in gaps if gap[0] == before + 1 or gap[-1] == after - 1]
+        tried = sum(before < point < after for point in self.states)
+        if candidates := edges or (gaps if tried < MAX_BLIND_TRIES else []):
+            yield _middle(max(candidates, key=len))
+
+    def _gaps(self, before: int, after: int) -> list[list[int]]:
+        runs = groupby(range(before + 1, after), lambda point: point in self.states)
+        return [list(run) for was_tried, run in runs if not was_tried]
+
+
+def _middle(run: Sequence[int]) -> int:
+    return run[len(run) // 2]

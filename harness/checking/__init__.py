@@ -1,0 +1,1 @@
+"""Tells whether a change fixes a bug, and what else it does."""

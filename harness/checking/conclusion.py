@@ -1,0 +1,77 @@
+"""From each scenario's state before and after a change, to one verdict. Pure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from harness.verdict.states import State
+from harness.verdict.status import Status
+
+
+class Answer(StrEnum):
+    FIXED = "fixed"
+    NOT_FIXED = "not fixed"
+    INCONCLUSIVE = "inconclusive"
+
+    @property
+    def exit_code(self) -> int:
+        return {Answer.FIXED: 0, Answer.NOT_FIXED: 1, Answer.INCONCLUSIVE: 3}[self]
+
+
+@dataclass(frozen=True)
+class Pair:
+    case: str
+    scenario: str
+    role: str
+    before: State
+    after: State
+    # False for a case that is only watched for what the change does to it by accident.
+    targeted: bool = True
+
+    @property
+    def effect(self) -> str:
+        before, after = self.before.status, self.after.status
+        if before is Status.PASSED and after is not Status.PASSED:
+            return "broken" if after.ran else "not run"
+        if before is Status.REPRODUCED and after is Status.PASSED:
+            return "fixed"
+        return "" if self.before == self.after else "changed" if after.ran else "not run"
+
+
+def conclude(pairs: Sequence[Pair]) -> tuple[Answer, str]:
+    bugs = [pair for pair in pairs if pair.targeted and pair.role == "bug"]
+    if not bugs:
+        return Answer.INCONCLUSIVE, "there is no bug scenario to fix"
+    reproduced = [pair for pair in bugs if pair.before.status is Status.REPRODUCED]
+    if not reproduced:
+        first = _says(bugs[0], bugs[0].before)
+        return Answer.INCONCLUSIVE, f"no bug scenario reproduced before the change: {first}"
+    for pair in bugs:
+        if pair.after.status is Status.REPRODUCED:
+            return Answer.NOT_FIXED, f"{pair.scenario} still reproduces"
+    for pair in pairs:
+        is_guard = pair.role == "control" or (pair.role == "bug" and not pair.targeted)
+        if is_guard and pair.effect == "broken":
+            return Answer.INCONCLUSIVE, f"the change breaks {pair.case}: {_says(pair, pair.after)}"
+    for pair in pairs:
+        must_pass = pair in bugs or (pair.role == "control" and pair.before.status is Status.PASSED)
+        never_applies = pair.before.status is pair.after.status is Status.SKIPPED
+        if (
+            pair.targeted
+            and must_pass
+            and pair.after.status is not Status.PASSED
+            and not never_applies
+        ):
+            return Answer.INCONCLUSIVE, f"after the change, {_says(pair, pair.after)}"
+    names = ", ".join(dict.fromkeys(pair.scenario for pair in reproduced))
+    return Answer.FIXED, f"{names} reproduced before and passed after, and no control got worse"
+
+
+def _says(pair: Pair, state: State) -> str:
+    verb = {
+        Status.ERROR: "ended in an error",
+        Status.MASKED: "was masked",
+        Status.SKIPPED: "was skipped",
+    }
+    detail = f" ({state.detail})" if state.detail else ""
+    return f"{pair.scenario} {verb.get(state.status, state.status)}{detail}"

@@ -1,0 +1,39 @@
+"""A scenario's status and signature, for comparing one environment with another."""
+
+from dataclasses import dataclass, field, replace
+
+from harness.corpus.case import Rule, Scenario
+from harness.corpus.conditions import ALWAYS
+from harness.verdict.outcome import Outcome
+from harness.verdict.signatures import matches, observed_signature
+from harness.verdict.status import Status
+
+
+@dataclass(frozen=True)
+class State:
+    status: Status
+    # The scenario's own signature where one matched, else the one observed.
+    signature: Rule | None = None
+    detail: str = field(default="", compare=False)
+
+    @property
+    def is_evidence(self) -> bool:
+        return self.status.ran and self.status is not Status.MASKED
+
+    @property
+    def signature_text(self) -> str | None:
+        rule = self.signature
+        if rule is None:
+            return None
+        other = "timeout" if rule.hangs else f"exit {rule.exit}"
+        kind = " or ".join(rule.raises or rule.signal) or other
+        return f"{kind}: {rule.match}" if rule.match else kind
+
+
+def state_of(scenario: Scenario, outcome: Outcome, status: Status) -> State:
+    own = next((rule for rule in scenario.known_failures if matches(rule, outcome)), None)
+    signature = observed_signature(outcome)
+    # A rule from `--match` alone has no kind, so it takes the one observed.
+    if own and signature and not (own.raises or own.signal or own.hangs) and own.exit is None:
+        own = replace(signature, match=own.match)
+    return State(status, replace(own, when=ALWAYS) if own else signature, outcome.detail)
