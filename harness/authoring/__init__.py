@@ -1,0 +1,1 @@
+"""Writes and checks cases: what `add`, `accept` and `lint` do."""
