@@ -12,7 +12,19 @@ from harness.errors import HarnessError, InputError, Interrupted, Unavailable, s
 from harness.results.scrubbing import scrub
 
 # Each is a module of harness.commands with a `command`, imported only when it is used.
-COMMANDS = ("run", "check", "bisect", "report", "explain", "list", "add", "accept", "lock", "clean")
+COMMANDS = (
+    "run",
+    "check",
+    "bisect",
+    "report",
+    "explain",
+    "list",
+    "add",
+    "accept",
+    "lint",
+    "lock",
+    "clean",
+)
 
 
 class _Commands(click.Group):

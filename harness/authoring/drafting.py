@@ -10,8 +10,9 @@ from pathlib import Path
 from harness.authoring.formatting import formatted, with_sorted_imports
 from harness.authoring.github import ISSUE_URL
 from harness.authoring.header import CASE, SCENARIOS, Header
+from harness.authoring.linting import CASE_ID
 from harness.authoring.report import Report
-from harness.authoring.wrapping import lift_variables, wrapped
+from harness.authoring.wrapping import lift_variables, without_calls, wrapped
 from harness.corpus.case import WHOLE_FILE, Case
 from harness.corpus.loading import parse_case
 from harness.corpus.metadata import find_block
@@ -19,7 +20,6 @@ from harness.corpus.requirements import name_of, pinned_version, without
 from harness.corpus.script import distribution_of, imported_modules, parse_source
 from harness.errors import InputError, suggest
 
-CASE_ID = re.compile(r"[a-z][a-z0-9_]*?_\d+_[a-z0-9_]+")
 _FILLER = {"a", "an", "the", "of", "in", "on", "to", "is", "with", "when", "and", "for", "bug"}
 
 
@@ -49,6 +49,8 @@ def draft_of(report: Report, wishes: Wishes) -> Case:
     if original.plain and original.scenarios[0].name == WHOLE_FILE:
         code, lifted = lift_variables(origin, code)
         code, variables = with_sorted_imports(wrapped(origin, code)), variables | lifted
+    else:
+        code = without_calls(origin, code, [scenario.name for scenario in original.scenarios])
     header = Header(origin, _with_header_and_title(origin, code, report.title))
     scenarios = parse_case(origin, header.text).scenarios
     _put_dependencies(header, original, wishes)

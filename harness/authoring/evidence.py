@@ -10,7 +10,7 @@ from harness.authoring.separating import Point
 from harness.corpus.case import Rule, Scenario
 from harness.corpus.conditions import ALWAYS, Facts
 from harness.corpus.fields import Fields
-from harness.corpus.scenarios import _read_rule
+from harness.corpus.scenarios import read_scenarios
 from harness.errors import InputError
 from harness.results.model import Result
 from harness.verdict.judging import expected_failure
@@ -38,8 +38,9 @@ def signature_in(rule: Rule | None) -> Rule | None:
 
 def rule_from(signature: object) -> Rule | None:
     """A recorded signature as a rule, if a header could hold it."""
+    table = Fields({"role": "bug", "known_failures": [signature]}, Path(), lambda keys: 0)
     try:
-        return _read_rule(Fields(signature, Path(), lambda keys: 0))
+        return read_scenarios({"": table})[0].known_failures[0]
     except InputError:
         return None
 

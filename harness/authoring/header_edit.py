@@ -166,7 +166,8 @@ def _read_table(header: Header, span: tuple[int, list[Statement]], rule: Rule) -
         position = statement.stop
         if statement.keys == ("when",):
             text = "\n".join(header.lines[statement.start : statement.stop])
-            beside = beside or tomlkit.parse(text).item("when").trivia.comment
+            when: Any = tomlkit.parse(text).item("when")
+            beside = beside or when.trivia.comment
     return _Written(rule, header.lines[start : heading.start], beside, pairs=pairs)
 
 

@@ -3,6 +3,7 @@
 import ast
 
 from harness.authoring.formatting import formatted, with_sorted_imports
+from harness.authoring.main_check import follow_start
 from harness.authoring.syntax import executed, first_line, is_main_guard, is_third_party_import
 from harness.corpus.case import WHOLE_FILE, Case, Scenario
 from harness.corpus.script import parse_source
@@ -16,15 +17,19 @@ def variables_of(case: Case, scenario: Scenario) -> dict[str, str]:
 
 
 def with_main_block(case: Case, scenario: Scenario) -> str:
-    """The source of a formatted case, with the block. One that it has is kept."""
+    """The source of a formatted case, with the block. One that it has only gains variables."""
     tree = parse_source(case.path, case.source)
-    if any(map(is_main_guard, tree.body)) or scenario.name == WHOLE_FILE:
+    if scenario.name == WHOLE_FILE:
         return case.source
+    guards = [node for node in tree.body if is_main_guard(node)]
+    existing = follow_start(case, tree)
+    variables = variables_of(case, existing.scenario or scenario).items()
+    unset = {name: value for name, value in variables if name not in existing.settings}
     lines = case.source.split("\n")
-    settings = [f"    os.environ[{k!r}] = {v!r}" for k, v in variables_of(case, scenario).items()]
+    settings = [f"    os.environ[{name!r}] = {value!r}" for name, value in unset.items()]
     calls = [f"    {scenario.name}()"]
     modules = ["os"] if settings else []
-    if case.build:
+    if case.build and not guards:
         modules = ["os", "tempfile"]
         calls = [
             "    with tempfile.TemporaryDirectory() as build_folder:",
@@ -34,7 +39,11 @@ def with_main_block(case: Case, scenario: Scenario) -> str:
         ]
     importing = [node for node in tree.body if any(map(is_third_party_import, executed(node)))]
     early = importing[0] if importing and settings else None
-    lines += [GUARD, *([] if early else settings), *calls, ""]
+    late = [] if early else settings
+    if guards:
+        lines[guards[0].lineno : guards[0].lineno] = late
+    else:
+        lines += [GUARD, *late, *calls, ""]
     if early:
         start = _start(lines, early)
         comment = "# Libraries read their variables when they are imported."

@@ -106,7 +106,7 @@ class Region:
             return None
         mine, theirs = self.ranges[differing[0]], other.ranges[differing[0]]
         whole = mine.joined(theirs) or theirs.joined(mine)
-        return whole and replace(self, ranges={**self.ranges, differing[0]: whole})
+        return replace(self, ranges={**self.ranges, differing[0]: whole}) if whole else None
 
     @property
     def when(self) -> When:

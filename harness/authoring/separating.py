@@ -101,8 +101,8 @@ class Separator:
                 continue
             below = max((version for version in others if version < first), default=None)
             above = min((version for version in others if version > versions[-1]), default=None)
-            low = below and (Bound(first) if first in wanted else Bound(below, False))
-            ranges.append(Range(low, above and Bound(above, False)))
+            low = (Bound(first) if first in wanted else Bound(below, False)) if below else None
+            ranges.append(Range(low, Bound(above, False) if above else None))
         return ranges
 
 

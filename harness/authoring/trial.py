@@ -58,7 +58,8 @@ def _refusal(scenario: Scenario, outcome: Outcome, signature: Rule | None, repor
     name, detail = scenario.name, scrub(outcome.detail).rstrip(".")
     raised = outcome.name if outcome.ending is Ending.RAISED else ""
     is_claimed = raised in report.exceptions or is_known(scenario, outcome)
-    if raised in ("ModuleNotFoundError", "ImportError") and not is_claimed:
+    is_absent = raised == "ModuleNotFoundError" and not is_known(scenario, outcome)
+    if is_absent or (raised == "ImportError" and not is_claimed):
         return (
             f"{name} only misses an import ({detail}); "
             "name the package with --with, or other versions with --jax"

@@ -1,6 +1,7 @@
 """Turns a script that runs from top to bottom into one with a scenario."""
 
 import ast
+from collections.abc import Collection
 from itertools import dropwhile
 from pathlib import Path
 
@@ -24,7 +25,7 @@ def lift_variables(path: Path, code: str) -> tuple[str, dict[str, str]]:
     `code` is formatted, so that each statement has its lines to itself.
     """
     lines: list[str | None] = list(code.split("\n"))
-    variables = {}
+    variables: dict[str, str] = {}
     for node in parse_source(path, code).body:
         if any(map(is_third_party_import, executed(node))):
             break
@@ -35,6 +36,14 @@ def lift_variables(path: Path, code: str) -> tuple[str, dict[str, str]]:
             for number in range(node.lineno - 1, node.end_lineno or 0):
                 lines[number] = None
     return "\n".join(line for line in lines if line is not None), variables
+
+
+def without_calls(path: Path, code: str, names: Collection[str]) -> str:
+    """A script that calls its own tests would fail while it loads. `code` is formatted."""
+    calls = {f"{name}()" for name in names}
+    body = parse_source(path, code).body
+    dropped = {node.lineno for node in body if ast.unparse(node) in calls}
+    return "\n".join(line for n, line in enumerate(code.split("\n"), 1) if n not in dropped)
 
 
 def wrapped(path: Path, code: str) -> str:

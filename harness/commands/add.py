@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import click
@@ -14,8 +15,10 @@ from harness.authoring.github import fetch_issue
 from harness.authoring.header import Header
 from harness.authoring.header_edit import with_known_failures
 from harness.authoring.issue_text import read_issue
+from harness.authoring.linting import case_problems
 from harness.authoring.main_block import with_main_block
 from harness.authoring.report import Report
+from harness.authoring.reproducing import Reproducer
 from harness.authoring.standalone import put_era
 from harness.authoring.trial import Trial, judge_trial
 from harness.commands.options import environment_options, fresh_option
@@ -25,10 +28,9 @@ from harness.corpus.loading import parse_case
 from harness.corpus.requirements import name_of, versions_of, without
 from harness.corpus.workspace import Workspace
 from harness.environments.model import Request
-from harness.errors import HarnessError, InputError
+from harness.errors import InputError
 from harness.execution.findings import Finding
 from harness.files import read_input, write_atomically
-from harness.plan.columns import LATEST, REPORTED, Column, known_release, own_columns
 from harness.plan.overrides import parse_flag
 from harness.results.scrubbing import scrub
 from harness.session import Session, open_session
@@ -89,10 +91,7 @@ def command(
         _ask(report, draft, companions, yes)
     jax = jax or versions_of(wishes.requirements).get("jax", "")
     with open_session(Workspace.find(), extras=unpublished, workers=workers) as session:
-        if draft.columns:
-            finding = _run(session, draft, own_columns([draft])[0], fresh)
-        else:
-            finding = _run_as_reported(session, report, draft, companions, jax, python, fresh)
+        finding = Reproducer(session, report, jax, python, fresh).run(draft, companions)
         _show(finding)
         trial = judge_trial(finding, report)
         if trial.refusal:
@@ -106,6 +105,8 @@ def command(
         trial.notes.append(f"{', '.join(unpublished)} is not in the header; add its package.")
     for note in trial.notes:
         say(note)
+    if problems := case_problems(case):
+        say("\n  ".join(["Before it joins the corpus:", *problems]))
     return 0
 
 
@@ -120,71 +121,21 @@ def _read_report(source: str) -> Report:
 
 
 def _ask(report: Report, draft: Case, pins: list[str], yes: bool) -> None:
-    say(f"The code from {report.place}:\n\n{draft.source}")
+    say(f"The code from {report.place}, as it would run:\n\n{draft.source}")
     packages = [*without(draft.dependencies, map(name_of, pins)), *pins]
     say(f"Packages, guessed from the issue: {', '.join(packages)}")
     if yes:
         return
     if not sys.stdin.isatty():
         raise InputError(f"{report.place}: its code was not run; read it above, then pass --yes.")
+    if jax := report.versions.get("jax"):
+        draft = with_reported(draft, [f"jax=={jax}", *pins])
     for question in ("Install these packages?", "Run this code, with your rights?"):
         if not click.confirm(question):
             raise InputError(
                 f"{visible(report.place)}: nothing was run; "
                 f"edit the draft in {_keep(draft)} and add that."
             )
-
-
-def _run_as_reported(
-    session: Session,
-    report: Report,
-    draft: Case,
-    pins: list[str],
-    jax: str,
-    python: str,
-    fresh: bool,
-) -> Finding:
-    stated = versions_of(draft.reported).get("jax") or report.versions.get("jax", "")
-    releases = session.provider.index.releases("jax", or_stale=True)
-    if jax and jax != REPORTED:
-        version = known_release("jax", releases, jax, "--jax").version
-    elif stated:
-        version = known_release("jax", releases, stated, f"{report.place} (see --jax)").version
-    else:
-        current = [r for r in releases if r.date <= report.date] or releases
-        version = known_release("jax", current, LATEST, report.place).version
-    if stated and version != stated:
-        pins = without(pins, ["jaxlib"])
-    if python:
-        pins = [*without(pins, ["python"]), f"python=={python}"]
-    pins = [f"jax=={version}", *pins]
-    column = Column(REPORTED, REPORTED)
-    finding = _run(session, with_reported(draft, pins), column, fresh)
-    # Most bugs do not depend on Python, and a pin on it costs an environment of its own.
-    theirs = report.versions.get("python", "")
-    ran_on = finding.facts.python.rpartition(".")[0]
-    may_differ = re.fullmatch(r"3\.([7-9]|[1-9]\d)", theirs) and theirs != ran_on and not python
-    if may_differ and judge_trial(finding, report).refusal:
-        say(f"Trying the report's Python {theirs}.")
-        try:
-            return _run(session, with_reported(draft, [*pins, f"python=={theirs}"]), column, fresh)
-        except HarnessError as error:
-            say(scrub(str(error)))
-    return finding
-
-
-def _run(session: Session, draft: Case, column: Column, fresh: bool) -> Finding:
-    with session.stopping_gently():
-        [finding] = session.runner.run([session.planner.job(draft, column)], fresh=fresh)
-    session.progress.close()
-    outcomes = list(finding.outcomes.values())
-    broken = [outcome for outcome in outcomes if outcome.ending == "error"]
-    if broken or not any(outcome.ran for outcome in outcomes):
-        reason = (broken or outcomes)[0].detail.rstrip(".")
-        raise HarnessError(
-            visible(f"{draft.id} could not run ({reason}); see --jax, --python and --with")
-        )
-    return finding
 
 
 def _show(finding: Finding) -> None:
@@ -231,9 +182,11 @@ def _write_new(path: Path, text: str) -> None:
 
 def _keep(draft: Case) -> Path:
     """An earlier draft may have been edited, so it stays."""
-    path = DRAFTS / draft.path.name
-    if not os.path.lexists(path):
-        _write_new(path, draft.source)
+    text = draft.source.encode()
+    folders = (DRAFTS / str(number or "") for number in count())
+    paths = (folder / draft.path.name for folder in folders)
+    path = next(p for p in paths if not os.path.lexists(p) or p.read_bytes() == text)
+    write_atomically(path, draft.source)
     return path
 
 
