@@ -1,5 +1,6 @@
 """Measures the page on generated results: `PYTHONPATH=. python tests/measure_page.py`."""
 
+import itertools
 import statistics
 import tempfile
 import time
@@ -12,32 +13,39 @@ from playwright.sync_api import Browser
 from harness.reports.page import render_page
 
 QUERIES = ["flax", "", "ValueError: has shape 17 here", "", "tracer", ""]
-# From the input event to the end of the next frame.
-TIME_A_FILTER = """async (query) => {
+FILTER_AND_DRAW = """async (query) => {
   const input = document.querySelector("[name=q]");
-  const start = performance.now();
   input.value = query;
   input.dispatchEvent(new Event("input", { bubbles: true }));
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  return performance.now() - start;
 }"""
 
 
 def measure(case_count: int, browser: Browser, path: Path) -> str:
+    """In CPU time, which other work on the machine disturbs less than it does the clock."""
     run = generated_run(case_count, 24)
     start = time.process_time()
     path.write_text(render_page(run), encoding="utf-8")
     writing = time.process_time() - start
     page = browser.new_page(viewport={"width": 1440, "height": 900})
-    start = time.perf_counter()
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def main_thread_seconds() -> float:
+        metrics = devtools.send("Performance.getMetrics")["metrics"]
+        return float(next(m["value"] for m in metrics if m["name"] == "TaskDuration"))
+
     page.goto(path.as_uri())
     page.locator("#filters").wait_for()
-    loading = time.perf_counter() - start
-    filters = [page.evaluate(TIME_A_FILTER, query) for query in QUERIES * 3]
+    marks = [main_thread_seconds()]
+    for query in QUERIES * 3:
+        page.evaluate(FILTER_AND_DRAW, query)
+        marks.append(main_thread_seconds())
     page.close()
+    filters = [1000 * (after - before) for before, after in itertools.pairwise(marks)]
     return (
-        f"{case_count} cases, {len(run.results):,} results: written in {writing:.1f} s of CPU, "
-        f"{path.stat().st_size / 1e6:.1f} MB, ready in {loading:.1f} s, "
+        f"{case_count} cases, {len(run.results):,} results: written in {writing:.1f} s, "
+        f"{path.stat().st_size / 1e6:.1f} MB, loaded in {marks[0]:.1f} s, "
         f"a filter takes {statistics.median(filters):.0f} ms (at most {max(filters):.0f} ms)"
     )
 

@@ -18,7 +18,7 @@ from harness.reports.page import render_page
 from harness.results.model import Change, Run, Shard
 from harness.verdict.status import Status
 
-QUICK = settings(max_examples=60, derandomize=True, database=None, deadline=None)
+QUICK = settings(max_examples=60)
 MARKUP = ["`", "|", "\\", "<b>", "]]>", "[a](b)", "*", "\n", "\r", " ", "@name", "\x1b", "\0", "&"]
 TEXTS = st.lists(st.sampled_from(MARKUP) | st.text(max_size=2), min_size=1).map("".join)
 INCOMPLETE = {

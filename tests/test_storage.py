@@ -16,7 +16,7 @@ from harness.results.model import Shard
 from harness.results.schema import render_schema
 from harness.results.storage import read_run, write_run
 
-QUICK = settings(max_examples=40, derandomize=True, database=None, deadline=None)
+QUICK = settings(max_examples=40)
 MINIMAL = {
     "case": "a",
     "scenario": "test_a",

@@ -11,8 +11,11 @@ const code = (text) => element("code", {}, text);
 const folded = (label, text) =>
   element("details", {}, element("summary", {}, label), element("pre", { tabIndex: 0 }, text));
 const dateText = (date) => date?.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC") || "an unknown date";
+// A pattern reads as it would in a header: as a TOML literal string, with single backslashes.
+const valueText = (value) =>
+  typeof value === "string" && /^[^']*\\[^']*$/.test(value) ? `'${value}'` : JSON.stringify(value);
 const ruleText = (rule) =>
-  `{ ${Object.entries(rule).map(([key, value]) => `${key} = ${JSON.stringify(value)}`).join(", ")} }`;
+  `{ ${Object.entries(rule).map(([key, value]) => `${key} = ${valueText(value)}`).join(", ")} }`;
 
 function copyButton(label, text) {
   const button = element("button", { type: "button" }, label);
@@ -75,7 +78,8 @@ function scenarioSection(scenario, result, data) {
   );
   if (!result) return element("section", {}, heading, element("p", {}, "This run has no result for it."));
   const environment = data.environments[result.environment];
-  const [detail, output] = [data.texts[result.detail], data.texts[result.output]];
+  const detail = data.texts[result.leak ?? result.detail];
+  const output = data.texts[result.output] || (result.leak && data.texts[result.detail]);
   return element("section", {},
     heading,
     detail && element("pre", { className: "detail", tabIndex: 0 }, detail),
