@@ -159,7 +159,34 @@ def read_metadata(info: str) -> dict[str, str]:
     return fields
 
 
-MODES = {"run": run, "describe": describe_environment}
+def explain(job: dict[str, Any], report: Report) -> None:
+    import importlib.util
+
+    # Loaded by path and under a private name, so that it can shadow nothing that a case imports.
+    path = os.path.join(os.path.dirname(__file__), "leaks", "__init__.py")
+    spec = importlib.util.spec_from_file_location("_jaxbugs_leaks", path)
+    assert spec and spec.loader
+    leaks = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(leaks)
+
+    def scenario() -> None:
+        try:
+            run_scenario(job, report)
+        except BaseException as error:
+            report.add(phase="raised", **describe_exception(error))
+            raise
+        report.add(phase="finished")
+
+    def record(watched: object) -> None:
+        report.add(watched=watched, variables=dict(os.environ))
+
+    report.add(phase="loading")
+    record(leaks.watch(scenario, job["path"], record))
+    # All is on record, and a thread left running must not turn it into a timeout.
+    os._exit(0)
+
+
+MODES = {"run": run, "explain": explain, "describe": describe_environment}
 
 
 def main() -> None:
