@@ -17,6 +17,9 @@ from harness.results.model import CaseInfo, ColumnInfo, Run
 
 Visit = Callable[..., Page]
 
+# The default of five seconds is too short on a busy machine.
+expect.set_options(timeout=30_000)
+
 COMMAND = "jaxbugs run lib_1_leak --jax 0.7.2"
 RULE = {"raises": ["ValueError"], "match": r"(?s)^dtype \w+ is not valid"}
 RUN = run_of(
@@ -116,6 +119,22 @@ def test_a_cell_shows_its_evidence_and_has_an_address(visit: Visit) -> None:
     assert page.evaluate("navigator.clipboard.readText()") == COMMAND
     page.go_back()
     expect(panel).to_be_hidden()
+
+
+def test_a_leak_is_summarized_and_its_dump_folded(visit: Visit) -> None:
+    detail = "Exception: Leaked trace DynamicJaxprTrace. Leaked tracer(s):"
+    output = (
+        f"Traceback (most recent call last):\n{detail}\n\n"
+        "Traced<float32[3]>with<DynamicJaxprTrace>\n"
+        "<DynamicJaxprTracer 1401> is referred to by <list 1402>[0]\n"
+        "<list 1402> is referred to by mylib.seen\n"
+    )
+    page = visit(run_of(result("reproduced", detail=detail, output=output)))
+    case_cells(page).click()
+    expect(page.locator("#cell .detail")).to_contain_text("held by mylib.seen[0]")
+    expect(page.get_by_text("<list 1402>")).to_be_hidden()
+    page.get_by_text("Traceback and output").click()
+    expect(page.get_by_text("<list 1402>")).to_be_visible()
 
 
 def test_news_says_what_moved_and_links_to_its_cell(visit: Visit, tmp_path: Path) -> None:

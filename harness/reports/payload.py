@@ -3,9 +3,11 @@
 import base64
 import gzip
 import json
+import re
 from collections.abc import Iterator, Sequence
 
 from harness.reports.grid import CaseRow, Table
+from harness.reports.leak_summary import summarize_leak
 from harness.results.model import Result, Run
 
 MAX_PAYLOAD_BYTES = 4_000_000
@@ -16,6 +18,7 @@ TEXT_BUDGET = 16_000_000
 # The most results that keep their whole text, however large the run, because they are news.
 MAX_NEWS_IN_FULL = 100
 
+LEAK_MESSAGE = re.compile(r"^[\w.]+: Leaked (?:trace|sublevel) ", re.MULTILINE)
 PLAIN_FIELDS = (
     *("status", "news", "duration", "cached", "date", "expected", "signature"),
     *("attempts", "failures", "masked_by", "unstable", "command"),
@@ -44,6 +47,14 @@ def shorten(text: str, limit: int) -> str:
     half = limit // 2
     cut = f"[{len(text) - 2 * half:,} characters cut; results.json has them]"
     return f"{text[:half]}\n{cut}\n{text[-half:]}"
+
+
+def _leak_summary(result: Result) -> str | None:
+    """The detail has only the start of the message; the traceback ends with more of it."""
+    if not LEAK_MESSAGE.match(result.detail):
+        return None
+    found = LEAK_MESSAGE.search(result.output)
+    return summarize_leak(result.output[found.start() :] if found else result.detail)
 
 
 class _Packer:
@@ -94,6 +105,8 @@ class _Packer:
         limit = MAX_TEXT_CHARACTERS if result.key in self.in_full else self.text_limit
         yield "detail", self._text(result.detail, limit)
         yield "output", self._text(result.output, limit)
+        if leak := _leak_summary(result):
+            yield "leak", self._text(leak, limit)
         packages, commits = tuple(result.packages.items()), tuple(result.commits.items())
         environment = result.python, result.device, packages, commits
         yield "environment", self.environments.setdefault(environment, len(self.environments))
