@@ -33,7 +33,7 @@ profiles:
       - name: equinox-main
         jax: latest
         with: [git+https://github.com/patrick-kidger/equinox@main]
-        cases: [diffrax_*]
+        cases: [equinox_*, diffrax_*]
       - name: diffrax-main
         jax: latest
         with: [git+https://github.com/patrick-kidger/diffrax@main]
