@@ -21,6 +21,10 @@ class Interpreters:
         return self._once.get(python, lambda: self._find(python) or self._fetch(python))
 
     def _find(self, python: str) -> Path | None:
+        # Asking uv starts every interpreter on the way, so try our own first.
+        own = Path(sys.base_prefix, "bin", f"python{python}")
+        if sys.implementation.cache_tag == f"cpython-{python.replace('.', '')}" and own.exists():
+            return own.resolve()
         found = self._uv.call(
             *("python", "find", "--system", "--no-project", f"cpython@{python}"),
             env={"PATH": _search_path()},
@@ -47,4 +51,4 @@ def _search_path() -> str:
     pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
     folders = [f for f in os.environ.get("PATH", "").split(os.pathsep) if Path(f).name != "shims"]
     versions = sorted(map(str, pyenv.glob("versions/[0-9]*/bin")), reverse=True)
-    return os.pathsep.join([*versions, *folders, str(Path(sys.base_prefix, "bin"))])
+    return os.pathsep.join([*versions, *folders])

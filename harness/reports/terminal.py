@@ -10,10 +10,10 @@ from rich.table import Table
 from rich.text import Text
 
 from harness.results.model import Result, Run
+from harness.results.states import roll_up
 from harness.verdict.status import Status
 
-# From the one that says most about a bug to the one that says least.
-_STYLES = {
+_STYLES: dict[str, str] = {
     Status.REPRODUCED: "red",
     Status.FAILED: "magenta",
     Status.MASKED: "yellow",
@@ -54,7 +54,7 @@ def print_summary(run: Run) -> None:
         Console(width=max(console.width, 200)).print(_table(run.results, columns))
     for line in (*_reasons(run.results), *(f"warning: {text}" for text in run.warnings)):
         say(line)
-    counts = Counter(result.status for result in run.results)
+    counts = Counter(str(result.status) for result in run.results)
     cached = sum(result.cached for result in run.results)
     totals = ", ".join(f"{status} {counts[status]}" for status in _STYLES if counts[status])
     say(f"Scenarios: {totals or 'none'}" + (f" ({cached} cached)." if cached else "."))
@@ -83,8 +83,8 @@ def _table(results: Sequence[Result], columns: Sequence[tuple[str, str]]) -> Tab
     headers = [name if backend == "cpu" else f"{name} {backend}" for name, backend in columns]
     table = Table("", *headers, box=box.SIMPLE_HEAD)
     for row, cells in rows.items():
-        words = [min(cells[c], key=list(_STYLES).index) if c in cells else None for c in columns]
-        table.add_row(Text(printable(row)), *(Text(w, _STYLES[w]) if w else "" for w in words))
+        words = [str(roll_up(cells[column])) if column in cells else "" for column in columns]
+        table.add_row(Text(printable(row)), *(Text(w, _STYLES.get(w, "")) for w in words))
     return table
 
 

@@ -1,0 +1,1 @@
+"""Times jaxbugs beside the bare scenarios and beside plain nox. See docs/speed.md."""

@@ -1,0 +1,51 @@
+"""The project's tasks. Each installs what it needs; arguments after `--` are passed on."""
+
+import nox
+
+nox.options.default_venv_backend = "uv|virtualenv"
+nox.options.reuse_existing_virtualenvs = True
+nox.options.sessions = ["lint", "tests"]
+
+PYPROJECT = nox.project.load_toml("pyproject.toml")
+
+
+def install(session: nox.Session, *groups: str) -> None:
+    session.install("-e", ".", *nox.project.dependency_groups(PYPROJECT, *groups))
+
+
+@nox.session
+def matrix(session: nox.Session) -> None:
+    """Run the cases across JAX releases and write reports/index.html."""
+    install(session)
+    session.run("jaxbugs", "run", *session.posargs)
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Test the harness."""
+    install(session, "test")
+    session.run("pytest", "--numprocesses=auto", *session.posargs)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Check style and types, every case, and the locks."""
+    install(session, "lint")
+    session.run("ruff", "check")
+    session.run("ruff", "format", "--check")
+    session.run("mypy")
+    session.run("jaxbugs", "lint")
+
+
+@nox.session
+def lock(session: nox.Session) -> None:
+    """Bring locks/ up to date with the cases and the matrix."""
+    install(session)
+    session.run("jaxbugs", "lock", *session.posargs)
+
+
+@nox.session
+def bench(session: nox.Session) -> None:
+    """Time jaxbugs beside the bare scenarios and beside plain nox."""
+    install(session, "lint")
+    session.run("python", "-m", "bench", *session.posargs)
