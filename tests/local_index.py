@@ -61,6 +61,7 @@ class LocalIndex:
         # Seconds to wait before answering, by a part of the path.
         self.delays = {}
         self.password = ""
+        self.serves_html = False
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _handler_for(self))
         self._server.handle_error = lambda *_: None
         self.url = f"http://127.0.0.1:{self._server.server_port}/simple"
@@ -114,6 +115,9 @@ class LocalIndex:
         # In text order, as the real index lists them.
         files = sorted(self.pages[name], key=lambda file: file["filename"])
         files = [{k: v for k, v in file.items() if k not in hidden} for file in files]
+        if self.serves_html:
+            links = (f'<a href="{file["url"]}">{file["filename"]}</a>' for file in files)
+            return 200, "text/html", "".join(links).encode()
         page = {"meta": {"api-version": "1.0"}, "name": name, "files": files}
         return 200, "application/vnd.pypi.simple.v1+json", json.dumps(page).encode()
 
