@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.authoring.formatting import formatted, with_sorted_imports
-from harness.authoring.github import ISSUE_URL
 from harness.authoring.header import CASE, SCENARIOS, Header
 from harness.authoring.linting import CASE_ID
-from harness.authoring.report import Report
+from harness.authoring.report import ISSUE_URL, Report
 from harness.authoring.wrapping import lift_variables, without_calls, wrapped
 from harness.corpus.case import WHOLE_FILE, Case
 from harness.corpus.loading import parse_case

@@ -8,15 +8,11 @@ from urllib.parse import urlsplit
 
 import requests
 
+from harness.authoring.report import ISSUE_URL
 from harness.errors import HarnessError, InputError
 
 PUBLIC_API = "https://api.github.com"
 TIMEOUT = 30
-ISSUE_URL = re.compile(
-    r"https?://(?:www\.)?(?P<host>[\w.:-]+)/(?P<owner>\w[\w-]*)/(?P<repo>(?!\.\.?/)[\w.-]+)"
-    r"/(?:issues|pull)/(?P<number>\d+)",
-    re.ASCII,
-)
 _TOKEN_REMEDY = "set GITHUB_TOKEN to a token that can read it"
 
 

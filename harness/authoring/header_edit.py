@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,18 @@ class _Written:
     # Its text as an inline table, or else the lines under its [[heading]], by key.
     inline: str = ""
     pairs: dict[str, list[str]] = field(default_factory=dict)
+    # The comment at the end of each of those.
+    remarks: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class _Array:
+    """`known_failures = [...]`, with the comments after `[`, after the last rule and after `]`."""
+
+    rules: list[_Written] = field(default_factory=list)
+    opening: str = ""
+    below: list[str] = field(default_factory=list)
+    closing: str = ""
 
 
 def replace_known_failures(path: Path, rules: Rules, *, dry_run: bool = False) -> str:
@@ -89,21 +102,28 @@ def _rewrite(header: Header, scenario: Keys, old: Sequence[Rule], new: Sequence[
     last = header.last_of(scenario)
     assert last is not None, "every scenario has a role"
     start, stop = (own[0].start, own[0].stop) if own else (last.stop, last.stop)
-    written, comments = _read_array("\n".join(header.lines[start:stop]), old) if own else ([], [])
-    kept, loose = _inherit(written, new)
-    items = [f"  {each.inline or value_text(_table(each.rule))}," for each in kept]
-    fits = all(each.inline or len(item) <= WIDTH for each, item in zip(kept, items, strict=True))
+    array = _read_array("\n".join(header.lines[start:stop]), old) if own else _Array()
+    kept, loose = _inherit(array.rules, new)
+    key = key_text(*path[len(last.table) :])
+    items = [each.inline or value_text(_table(each.rule)) for each in kept]
+    comments = list(filter(None, [array.opening, *loose, *array.below, array.closing]))
+    one_line = f"{key} = [{', '.join(items)}]  {array.closing}".rstrip()
+    fits = all(e.inline or len(f"  {item},") <= WIDTH for e, item in zip(kept, items, strict=True))
+    if not kept:
+        header.splice(start, stop, comments)
+    elif stop - start == 1 and len(kept) == 1 and len(one_line) <= WIDTH:
+        header.splice(start, stop, [one_line])
     # Dotted keys after a [[heading]] would land in the wrong table.
-    if fits or last.table != scenario:
-        lines = [f"{key_text(*path[len(last.table) :])} = ["]
+    elif fits or last.table != scenario:
+        lines = [f"{key} = [  {array.opening}".rstrip()]
         for each, item in zip(kept, items, strict=True):
             lines += [f"  {comment}" for comment in each.above]
-            lines += f"{item}  {each.beside}".rstrip().split("\n")
-        lines += [*(f"  {comment}" for comment in loose + comments), "]"]
-        header.splice(start, stop, lines if kept else loose + comments)
+            lines += f"  {item},  {each.beside}".rstrip().split("\n")
+        lines += [f"  {comment}" for comment in loose + array.below]
+        header.splice(start, stop, [*lines, f"]  {array.closing}".rstrip()])
     else:
         header.splice(last.stop, last.stop, _as_tables(path, kept))
-        header.splice(start, stop, loose + comments)
+        header.splice(start, stop, comments)
 
 
 def _table(rule: Rule) -> dict[str, object]:
@@ -123,14 +143,32 @@ def _inherit(written: list[_Written], new: Sequence[Rule]) -> tuple[list[_Writte
             kept.append(_Written(rule))
             continue
         unused.remove(old := same[0])
-        if old.rule != rule:
-            comments = [line for line in old.pairs.get("when", []) if line.startswith("#")]
-            pairs = {key: lines for key, lines in old.pairs.items() if key != "when"}
-            old = _Written(rule, old.above + comments, old.beside, pairs=pairs)
-        kept.append(old)
-    inner = (line for each in unused for lines in each.pairs.values() for line in lines)
-    loose = [comment for each in unused for comment in (*each.above, each.beside) if comment]
-    return kept, loose + [line for line in inner if line.startswith("#")]
+        kept.append(old if old.rule == rule else _with_when(old, rule))
+    comments = (
+        comment
+        for each in unused
+        for comment in (
+            *each.above,
+            each.beside,
+            *chain(*each.pairs.values()),
+            *each.remarks.values(),
+        )
+    )
+    return kept, [comment for comment in comments if comment.lstrip().startswith("#")]
+
+
+def _with_when(old: _Written, rule: Rule) -> _Written:
+    comments = [line for line in old.pairs.get("when", []) if line.lstrip().startswith("#")]
+    remark = old.remarks.get("when", "")
+    pairs = dict(old.pairs)
+    if rule.when.text and "when" in pairs:
+        *first, last = pair_lines(("when",), rule.when.text)
+        pairs["when"] = [*comments, *first, f"{last}  {remark}".rstrip()]
+        return replace(old, rule=rule, pairs=pairs)
+    pairs.pop("when", None)
+    return _Written(
+        rule, list(filter(None, [*old.above, *comments, remark])), old.beside, "", pairs
+    )
 
 
 def _as_tables(path: Keys, rules: list[_Written]) -> list[str]:
@@ -160,33 +198,30 @@ def _table_spans(header: Header, own: list[Statement]) -> list[tuple[int, list[S
 def _read_table(header: Header, span: tuple[int, list[Statement]], rule: Rule) -> _Written:
     start, (heading, *statements) = span
     beside = header.lines[heading.start].partition("]]")[2].strip()
-    pairs, position = {}, heading.stop
+    pairs, remarks, position = {}, {}, heading.stop
     for statement in statements:
-        pairs[statement.keys[0]] = header.lines[position : statement.stop]
+        key = statement.keys[0]
+        pairs[key] = header.lines[position : statement.stop]
         position = statement.stop
-        if statement.keys == ("when",):
-            text = "\n".join(header.lines[statement.start : statement.stop])
-            when: Any = tomlkit.parse(text).item("when")
-            beside = beside or when.trivia.comment
-    return _Written(rule, header.lines[start : heading.start], beside, pairs=pairs)
+        pair: Any = tomlkit.parse("\n".join(header.lines[statement.start : statement.stop]))
+        remarks[key] = pair.item(key).trivia.comment
+    return _Written(rule, header.lines[start : heading.start], beside, "", pairs, remarks)
 
 
-def _read_array(text: str, rules: Sequence[Rule]) -> tuple[list[_Written], list[str]]:
-    """The rules of `known_failures = [...]`, and the comments that follow the last."""
+def _read_array(text: str, rules: Sequence[Rule]) -> _Array:
     array: Any = tomlkit.parse(text)
     while isinstance(array, dict):
         [array] = array.values()
+    items = [item.as_string() for item in array]
     position = text.index("[") + 1
-    written: list[_Written] = []
-    for item, rule in [*zip(array, rules, strict=True), (None, None)]:
-        between = _BETWEEN_ITEMS.match(text, position)
-        gap = between[0] if between else ""
-        position += len(gap)
-        if written:
-            same_line, _, gap = gap.partition("\n")
-            written[-1] = replace(written[-1], beside="".join(re.findall("#.*", same_line)))
-        if item is None or rule is None:
-            break
-        written.append(_Written(rule, re.findall("#.*", gap), inline=item.as_string()))
-        position += len(item.as_string())
-    return written, re.findall("#.*", gap + text[position:])
+    # Before each item and before `]`: the comment that ends a line, and those on their own lines.
+    beside, above = [], []
+    for item in [*items, "]"]:
+        found = _BETWEEN_ITEMS.match(text, position)
+        gap = found[0] if found else ""
+        same_line, _, rest = gap.partition("\n")
+        beside.append("".join(re.findall("#.*", same_line)))
+        above.append(re.findall("#.*", rest))
+        position += len(gap) + len(item)
+    written = list(map(_Written, rules, above, beside[1:], items))
+    return _Array(written, beside[0], above[-1], text[position:].strip())

@@ -7,9 +7,8 @@ from markdown_it import MarkdownIt
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
-from harness.authoring.github import ISSUE_URL
 from harness.authoring.issue_code import program_of
-from harness.authoring.report import Report
+from harness.authoring.report import ISSUE_URL, Report
 from harness.errors import InputError
 
 _NUMBER = r"v?(\d+\.\d+(?:\.\d+)*(?:[.+]?[a-z][\w.+]*\w)?)"

@@ -1,7 +1,14 @@
 """What a bug report says, wherever it came from."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+
+ISSUE_URL = re.compile(
+    r"https?://(?:www\.)?(?P<host>[\w.:-]+)/(?P<owner>\w[\w-]*)/(?P<repo>(?!\.\.?/)[\w.-]+)"
+    r"/(?:issues|pull)/(?P<number>\d+)",
+    re.ASCII,
+)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from harness.authoring.evidence import rule_from
 from harness.authoring.report import Report
-from harness.corpus.case import Rule, Scenario
+from harness.corpus.case import WHOLE_FILE, Rule, Scenario
 from harness.execution.findings import Finding
 from harness.results.recording import signature_of
 from harness.results.scrubbing import scrub
@@ -75,7 +75,8 @@ def _refusal(scenario: Scenario, outcome: Outcome, signature: Rule | None, repor
         )
     if signature is None:
         return f"{name} ended in a way that no signature names ({detail}); make it smaller"
-    if outcome.phase == "loading" and not is_claimed:
+    at_top_level = outcome.frames and outcome.frames[0].endswith(":<module>")
+    if (outcome.phase == "loading" or at_top_level) and name != WHOLE_FILE:
         return f"the file fails before {name} starts ({detail}); move that code into the scenario"
     return ""
 

@@ -11,7 +11,6 @@ import click
 
 from harness.authoring.display import say, visible
 from harness.authoring.drafting import Wishes, draft_of, reported_companions, with_reported
-from harness.authoring.github import fetch_issue
 from harness.authoring.header import Header
 from harness.authoring.header_edit import with_known_failures
 from harness.authoring.issue_text import read_issue
@@ -87,9 +86,10 @@ def command(
     draft = draft_of(report, wishes)
     _check_free(draft.path)
     companions = reported_companions(report, draft, wishes)
-    if report.is_issue:
-        _ask(report, draft, companions, yes)
     jax = jax or versions_of(wishes.requirements).get("jax", "")
+    if report.is_issue:
+        stated = "" if jax else report.versions.get("jax")
+        _ask(report, draft, [f"jax=={stated}", *companions] if stated else companions, yes)
     with open_session(Workspace.find(), extras=unpublished, workers=workers) as session:
         finding = Reproducer(session, report, jax, python, fresh).run(draft, companions)
         _show(finding)
@@ -112,6 +112,9 @@ def command(
 
 def _read_report(source: str) -> Report:
     if re.match(r"https?://", source):
+        # An HTTP client is slow to import, and only a URL needs one.
+        from harness.authoring.github import fetch_issue
+
         issue = fetch_issue(source)
         return read_issue(source, issue.body, title=issue.title, url=issue.url, date=issue.date)
     text = read_input(Path(source))
@@ -121,6 +124,8 @@ def _read_report(source: str) -> Report:
 
 
 def _ask(report: Report, draft: Case, pins: list[str], yes: bool) -> None:
+    if versions_of(pins).get("jax"):
+        draft = with_reported(draft, pins)
     say(f"The code from {report.place}, as it would run:\n\n{draft.source}")
     packages = [*without(draft.dependencies, map(name_of, pins)), *pins]
     say(f"Packages, guessed from the issue: {', '.join(packages)}")
@@ -128,8 +133,6 @@ def _ask(report: Report, draft: Case, pins: list[str], yes: bool) -> None:
         return
     if not sys.stdin.isatty():
         raise InputError(f"{report.place}: its code was not run; read it above, then pass --yes.")
-    if jax := report.versions.get("jax"):
-        draft = with_reported(draft, [f"jax=={jax}", *pins])
     for question in ("Install these packages?", "Run this code, with your rights?"):
         if not click.confirm(question):
             raise InputError(

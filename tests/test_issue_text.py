@@ -1,0 +1,117 @@
+"""What is read from an issue's Markdown, and how its code becomes a scenario."""
+
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harness.authoring.drafting import Wishes, draft_of
+from harness.authoring.issue_text import read_issue
+from harness.authoring.report import Report
+from harness.errors import InputError
+
+CODE = "import lib\ndef f(x):\n    return lib.g(x)\nf(1)\n"
+NOISE = [
+    "Some prose.",
+    "```\nArray([1., 2.], dtype=float32)\n```",
+    "```\nTypeError: oops\n```",
+    "```\njax==0.6.0\n```",
+    "```bash\nx=1\n```",
+    "<!--\n```python\nimport example\n```\n-->",
+    '```\nTraceback (most recent call last):\n  File "a.py", line 1\nKeyError: 1\n```',
+]
+SPELLINGS = [
+    f"```python\n{CODE}```",
+    f"~~~Py\n{CODE}~~~",
+    f"<details>\n```\n{CODE}```\n</details>",
+    f"1. Run:\n\n{textwrap.indent(f'```python{chr(10)}{CODE}```', '   ')}",
+    f"Run:\n\n{textwrap.indent(CODE, '    ')}",
+    textwrap.indent(f"```python\n{CODE}```", "> "),
+    f"```python\n!pip install lib\n{CODE}```",
+    f"```python\n{CODE}Traceback (most recent call last):\n  File 'a.py'\nKeyError: 1\n```",
+    "```\n>>> import lib\n>>> def f(x):\n...     return lib.g(x)\n>>> f(1)\n3\n... more\n```",
+    "```\nIn [1]: import lib\nIn [2]: def f(x):\n   ...:     return lib.g(x)\nIn [3]: f(1)\n```",
+]
+
+
+@given(
+    st.lists(st.sampled_from(NOISE), max_size=3),
+    st.sampled_from(SPELLINGS),
+    st.lists(st.sampled_from(NOISE), max_size=3),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_the_program_is_found_however_it_is_written(before, spelling, after, newline):
+    text = "\n\n".join([*before, spelling, *after]).replace("\n", newline)
+    assert read_issue("issue.md", text).code == CODE
+
+
+@given(st.lists(st.sampled_from([*NOISE, *SPELLINGS, "```", ">>> ", "\n", "    "]) | st.text()))
+def test_any_text_gives_valid_code_or_a_sentence(parts):
+    try:
+        code = read_issue("issue.md", "\n".join(parts)).code
+    except InputError as error:
+        assert str(error).startswith("issue.md: ")
+    else:
+        assert compile(code, "issue.md", "exec")
+
+
+def test_later_blocks_join_only_where_they_carry_the_program_on():
+    blocks = ["def inner(): pass", "import lib\nx = 1", "lib.f(jnp.ones(x))", "import lib\nlib.g()"]
+    report = read_issue("issue.md", "\n".join(f"```python\n{block}\n```" for block in blocks))
+    assert report.code == "import jax.numpy as jnp\nimport lib\nx = 1\n\nlib.f(jnp.ones(x))\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```\njax:    0.4.34\n```",
+        "```\njax[cuda12]==0.4.34\n```",
+        "```\nPackage Version\njax     0.4.34\n```",
+        "```\njax    0.4.34    pyhd8ed1ab_0    conda-forge\n```",
+        "| jax | 0.4.34 |",
+        "- JAX version: 0.4.34",
+        "I use `jax` v0.4.34.",
+        "It worked on jax 0.4.33.\n```\njax: 0.4.34.dev20240930+abc\n```",
+    ],
+)
+def test_versions_are_read_in_their_usual_forms(text):
+    assert read_issue("issue.md", f"{SPELLINGS[0]}\n{text}").versions["jax"] == "0.4.34"
+
+
+def test_variables_come_from_commands_but_not_those_of_the_reporters_machine():
+    shell = 'export XLA_FLAGS="--a=1 --b"\nexport LD_LIBRARY_PATH=/x\n$ MODE=fast python a.py'
+    text = f"{SPELLINGS[0]}\n```sh\n{shell}\n```\n`EQX_ON_ERROR=nan`, `N=3`, `JAX_PLATFORMS=cuda`"
+    wanted = {"XLA_FLAGS": "--a=1 --b", "MODE": "fast", "EQX_ON_ERROR": "nan"}
+    assert read_issue("issue.md", text).variables == wanted
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        'text = """a\n  b\n"""\nraise KeyError(text)',
+        'n = 2\nraise KeyError(f"""a\n{n}\nb""")',
+        "def f():\n    global n\n    n += 1\nn = 1\nf()\nraise KeyError(n)",
+        "def f(): return late\nlate = 3\nraise KeyError(f())",
+        "x = 4\nfrom math import *\nraise KeyError(sqrt(x))",
+        "def main(): raise KeyError(5)\nif __name__ == '__main__':\n  main()\nelse:\n  pass",
+        '"""Title."""\nfrom __future__ import annotations\nx: Gone = 6; raise KeyError(x)',
+        "#!/usr/bin/env python\n# A comment.\nimport pickle\nclass A: pass\n"
+        "raise KeyError(len(pickle.dumps(7)))",
+    ],
+)
+def test_a_wrapped_script_fails_as_the_script_did(script):
+    with pytest.raises(KeyError) as direct:
+        exec(script, {"__name__": "__main__"})
+    module = {"__name__": "case"}
+    exec(draft_of(Report("repro.py", script), Wishes()).source, module)
+    with pytest.raises(KeyError) as wrapped:
+        module["test_reproducer"]()
+    assert wrapped.value.args == direct.value.args
+
+
+def test_variables_set_before_the_imports_move_to_the_header():
+    script = "import os\nos.environ['A'] = '1'\nimport jax\nos.environ['B'] = '2'\njax.f()"
+    draft = draft_of(Report("repro.py", script), Wishes())
+    assert draft.scenarios[0].env == {"A": "1"}
+    assert '"A"' not in draft.source and 'os.environ["B"]' in draft.source
