@@ -11,7 +11,7 @@ UNKNOWN_SECONDS = 3.0
 class Costs:
     def __init__(self, shelf: Shelf, snapshot: Path) -> None:
         self._shelf = shelf
-        self._seconds: dict[str, float] = shelf.get("durations") or _from_snapshot(snapshot)
+        self._seconds = _from_snapshot(snapshot) | (shelf.get("durations") or {})
 
     def of(self, case: str, scenario: str, column: str) -> float:
         on_any_column = self._seconds.get(f"{case} {scenario}", UNKNOWN_SECONDS)

@@ -92,7 +92,8 @@ class Planner:
         # A bare name only adds a package, from the era; anything else replaces one.
         names = [extra for extra in extras if extra.replace("-", "_").isidentifier()]
         requirements = [
-            *case.dependencies,
+            # The column decides JAX, whatever versions a script was written for.
+            *without(case.dependencies, ["jaxlib"] if jax else []),
             *(column.own.requirements if column.own else ()),
             *(requirement for pin in pins for requirement in pin.require),
             *names,
