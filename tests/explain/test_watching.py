@@ -141,7 +141,9 @@ def check_unusual_holders(planted):
     assert captured["owner"] == "jax"
     # Whether reading the stack leaks depends on both JAX's and Python's version.
     if planted["reads_the_stack"]["jax"] == "0.7.2":
-        assert "stale f_locals snapshot" in only_leak(planted["reads_the_stack"])["holder"]
+        stale = only_leak(planted["reads_the_stack"])
+        assert "stale f_locals snapshot" in stale["holder"]
+        assert stale["owner"] == "unknown"
 
 
 def test_clean_programs(watch_all):

@@ -46,6 +46,9 @@ def blame(
     A library's stateful object keeps its own state, whoever has a name for it. And JAX keeps
     whatever it is handed, so the author of the closure that it was handed is named.
     """
+    if chain.root.kind == SNAPSHOT:
+        # The frame is only the victim, and nothing records who read it.
+        return Blame(UNKNOWN, None, False)
     frame_class = captured_frame_class(chain.objects)
     if frame_class is not None:
         keeper = _keeper(frame_class, places)
@@ -60,7 +63,7 @@ def blame(
             if keeper.place.owner != USER and isinstance(keeper.definition, type):
                 owner, at = keeper.place.owner, _line_of(keeper, places)
                 break
-    if owner not in (JAX, UNKNOWN) or chain.root.kind == SNAPSHOT:
+    if owner not in (JAX, UNKNOWN):
         return Blame(owner, at, False)
     if birth.taken_for_breakpoint is not None:
         return Blame(JAX, places.line(birth.taken_for_breakpoint), False, True)
