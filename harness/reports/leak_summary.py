@@ -7,7 +7,7 @@ _MOST_HOLDERS = 5
 _MOST_TRACERS_A_HOLDER = 3
 _FIRST_STEPS, _LAST_STEPS = 4, 2
 _GAP = " -> ... -> "
-# Results keep 16 KB of a message, so one about this long probably ends in the middle of a chain.
+# Results keep at most 16 KB, so a message about this long probably ends in the middle of a chain.
 _PROBABLY_CUT = 16_000
 
 _HEADER = re.compile(
@@ -54,7 +54,7 @@ def summarize_leak(message: str) -> str | None:
         return None
     trace = re.search(r"\w+(?=\)?$)", header["trace"])
     blocks = _TRACER_START.split(message[header.end() :])[1:]
-    if len(blocks) > 1 and len(message) > _PROBABLY_CUT and not message.endswith("\n"):
+    if len(blocks) > 1 and _is_cut_short(message):
         blocks.pop()
     tracers = [_read_tracer(block, trace[0] if trace else "") for block in blocks]
     groups: dict[str, list[_Tracer]] = {}
@@ -77,6 +77,11 @@ def summarize_leak(message: str) -> str | None:
     if len(groups) > _MOST_HOLDERS:
         lines.append(f"and {len(groups) - _MOST_HOLDERS} more holders")
     return "\n".join(lines)
+
+
+def _is_cut_short(message: str) -> bool:
+    is_marked = message.rstrip().endswith("[...]")
+    return is_marked or (len(message) > _PROBABLY_CUT and not message.endswith("\n"))
 
 
 def _read_tracer(block: str, trace: str) -> _Tracer:

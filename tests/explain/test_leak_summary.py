@@ -58,6 +58,11 @@ def test_a_long_message_that_was_cut_short_fits_one_screen():
     assert re.search(r"and \d+ more holders$", summary)
 
 
+def test_the_chain_in_which_a_message_was_cut_is_left_out():
+    message = HEADER + leak_held_by(1) + leak_held_by(2)[:-20] + "\n[...]"
+    assert re.findall("held by (.*)", summarize_leak(message)) == ["module.LOG1[0]"]
+
+
 def test_a_local_variable_is_a_holder():
     message = (
         f"{HEADER}JitTracer(float32[])\n<DynamicJaxprTracer 1> is referred to by <list 2>[0]\n"
