@@ -11,16 +11,18 @@ from harness.caching import Shelf
 from harness.corpus.fields import parse_python
 from harness.corpus.matrix import Matrix, load_matrix
 from harness.corpus.workspace import Workspace
+from harness.environments.inspection import find_existing
 from harness.environments.locks import Locks
 from harness.environments.provider import Provider
 from harness.environments.sources import check_source
+from harness.errors import HarnessError, InputError
 from harness.execution.attempts import Executor
 from harness.execution.findings import Finding
 from harness.execution.probing import memory_cap
 from harness.execution.process import Supervisor
 from harness.execution.result_cache import ResultCache
 from harness.execution.runner import Runner
-from harness.plan.columns import ColumnReader
+from harness.plan.columns import EXISTING, Column, ColumnReader
 from harness.plan.costs import Costs
 from harness.plan.jobs import Job, Planner
 from harness.plan.overrides import parse_flag
@@ -43,6 +45,14 @@ class Session:
     @cached_property
     def columns(self) -> ColumnReader:
         return ColumnReader(self.workspace, self.matrix, self.provider.index, self.planner.locks)
+
+    def existing_column(self, use_env: str) -> Column:
+        python = find_existing(use_env)
+        try:
+            self.provider.existing(python)
+        except HarnessError as error:
+            raise InputError(f"--use-env: {error}; name a Python interpreter.") from None
+        return Column(EXISTING, existing=python)
 
     def findings(self, jobs: Sequence[Job], *, fresh: bool) -> list[Finding]:
         """In the order of the jobs, for commands that compare outcomes rather than seek news."""

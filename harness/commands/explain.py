@@ -5,15 +5,14 @@ from dataclasses import asdict
 
 import click
 
-from harness.commands.options import json_option
+from harness.commands.options import check_use_env, json_option
 from harness.corpus.case import Case, Scenario
 from harness.corpus.workspace import Workspace
-from harness.environments.inspection import find_existing
 from harness.errors import InputError
 from harness.explain.model import Conclusion
 from harness.explain.watching import explain
 from harness.explain.wording import describe
-from harness.plan.columns import EXISTING, LATEST, REPORTED, Column
+from harness.plan.columns import LATEST, REPORTED, Column
 from harness.plan.overrides import with_overrides
 from harness.reports.terminal import printable
 from harness.results.scrubbing import scrub
@@ -57,8 +56,7 @@ def command(
 
     CASE is a case or any script, unedited. Exit codes: 0 no leak; 1 a leak; 3 inconclusive.
     """
-    if use_env is not None and (jax is not None or python or extras):
-        raise InputError("--use-env installs nothing; leave out --jax, --python and --with.")
+    check_use_env(use_env, jax, python, extras)
     workspace = Workspace.find()
     [case] = with_overrides([workspace.select_one(pattern)], names, env, (), "")
     if case.columns:
@@ -82,12 +80,5 @@ def _scenarios(case: Case, names: tuple[str, ...]) -> list[Scenario]:
 
 def _column(session: Session, case: Case, jax: str | None, use_env: str | None) -> Column:
     if use_env is not None:
-        return Column(EXISTING, existing=find_existing(use_env))
-    if jax is None:
-        jax = REPORTED if case.reported else LATEST
-    columns = session.columns.from_flag(jax, [case])
-    if len(columns) != 1:
-        raise InputError(f"--jax: {jax!r} is {len(columns)} columns; name just one.")
-    if not columns[0].covers(case):
-        raise InputError(f"--jax: {case.id} has no cell in {jax!r}; name a release like 0.7.2.")
-    return columns[0]
+        return session.existing_column(use_env)
+    return session.columns.one_from_flag(jax or (REPORTED if case.reported else LATEST), [case])

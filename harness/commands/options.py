@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from harness.corpus.conditions import BACKENDS
+from harness.errors import InputError
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -60,3 +61,8 @@ def script_options(command: F) -> F:
 def backend_option(command: F) -> F:
     choice = click.Choice(BACKENDS, case_sensitive=False)
     return click.option("--backend", type=choice, default="cpu", help="Default: cpu.")(command)
+
+
+def check_use_env(use_env: str | None, *installing_options: object) -> None:
+    if use_env is not None and any(installing_options):
+        raise InputError("--use-env installs nothing; leave out --jax, --python and --with.")

@@ -8,6 +8,7 @@ import click
 
 from harness.commands.folders import check_folders, history_option, out_option
 from harness.commands.options import (
+    check_use_env,
     environment_options,
     fresh_option,
     matrix_option,
@@ -17,9 +18,8 @@ from harness.corpus.case import Case
 from harness.corpus.conditions import parse_backend
 from harness.corpus.matrix import DEFAULT_PROFILE
 from harness.corpus.workspace import Workspace
-from harness.environments.inspection import find_existing
-from harness.errors import HarnessError, InputError, Interrupted
-from harness.plan.columns import EXISTING, Column, own_columns
+from harness.errors import Interrupted
+from harness.plan.columns import Column, own_columns
 from harness.plan.jobs import Job
 from harness.plan.overrides import parse_flag, with_overrides
 from harness.plan.shards import parse_shard, take_shard
@@ -68,8 +68,7 @@ def command(
 
     CASE is a path, an id, a part of an id, or a glob. With none, the whole corpus runs.
     """
-    if use_env is not None and (jax or python or extras):
-        raise InputError("--use-env installs nothing; leave out --jax, --python and --with.")
+    check_use_env(use_env, jax, python, extras)
     check_folders(out, history)
     part = None if shard is None else parse_shard(shard)
     workspace = Workspace.find(matrix)
@@ -89,7 +88,7 @@ def command(
     with open_session(workspace, python=python, extras=extras, workers=workers) as session:
         chosen = session.matrix.profile(profile)
         if use_env is not None:
-            columns = [_existing_column(session, use_env)]
+            columns = [session.existing_column(use_env)]
         elif jax:
             columns = session.columns.from_flag(",".join(jax), cases)
         else:
@@ -157,15 +156,6 @@ def _finish(run: Run, out: Path, history: Path | None) -> None:
     for line in history_lines(run) if history else ():
         click.echo(printable(line))
     write_reports(run, out)
-
-
-def _existing_column(session: Session, text: str) -> Column:
-    python = find_existing(text)
-    try:
-        session.provider.existing(python)
-    except HarnessError as error:
-        raise InputError(f"--use-env: {error}; name a Python interpreter.") from None
-    return Column(EXISTING, existing=python)
 
 
 def _without_cells(cases: Sequence[Case], jobs: Sequence[Job]) -> list[str]:

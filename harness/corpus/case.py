@@ -49,7 +49,8 @@ def _toml_value(key: str, value: object) -> str:
         value = value[0]
     if key in ("match", "via") and "'" not in str(value) and str(value).isprintable():
         return f"'{value}'"
-    return json.dumps(value, ensure_ascii=False)
+    # JSON's escapes are TOML's too, but for DEL.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 @dataclass(frozen=True)
