@@ -128,6 +128,17 @@ def test_flags_supply_what_a_script_does_not_say(project):
     assert only_case(project).source == case.source
 
 
+@pytest.mark.parametrize(("newest", "limit"), [(12, "<3.13"), (11, "")])
+def test_python_is_limited_only_where_no_column_needs_more(project, index, newest, limit):
+    index.publish("jaxlib", "0.5.0", "2025-01-10", tag=f"cp3{newest}-cp3{newest}-win32")
+    index.publish("jaxlib", "0.7.0", "2025-07-10", tag="cp312-cp312-win32")
+    index.publish("jaxlib", "0.7.0", "2025-07-10", tag="cp314-cp314-win32")
+    project.write("repro.py", "raise KeyError('k')")
+    done = project.jaxbugs("add", "repro.py", "--jax", "0.5.0", code=0)
+    assert only_case(project).requires_python == limit
+    assert ("uv run --python 3.11" in done.stdout) == (not limit)
+
+
 def test_a_file_that_appears_during_the_run_is_not_overwritten(project):
     rival = project.folder / "cases" / "repro.py"
     project.write("repro.py", f"open({str(rival)!r}, 'w').write('mine')\nraise KeyError('x')")

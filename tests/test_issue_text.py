@@ -79,6 +79,12 @@ def test_versions_are_read_in_their_usual_forms(text):
     assert read_issue("issue.md", f"{SPELLINGS[0]}\n{text}").versions["jax"] == "0.4.34"
 
 
+def test_hard_spaces_and_colours_are_dropped():
+    text = f"#\xa0A title\n{SPELLINGS[0]}\n```\n\x1b[0;31mKeyError\x1b[0m: 1\n```"
+    report = read_issue("issue.md", text)
+    assert (report.title, report.exceptions) == ("A title", ("KeyError",))
+
+
 def test_variables_come_from_commands_but_not_those_of_the_reporters_machine():
     shell = 'export XLA_FLAGS="--a=1 --b"\nexport LD_LIBRARY_PATH=/x\n$ MODE=fast python a.py'
     text = f"{SPELLINGS[0]}\n```sh\n{shell}\n```\n`EQX_ON_ERROR=nan`, `N=3`, `JAX_PLATFORMS=cuda`"

@@ -45,7 +45,6 @@ def program_of(blocks: Sequence[tuple[str, str]]) -> str:
 def _code_in(language: str, text: str) -> str:
     if language not in _PYTHON:
         return ""
-    text = text.replace("\xa0", " ")
     if _PROMPT.match(text.lstrip("\n")) or (_parse(text) is None and _typed_at_prompts(text)):
         text = _typed_at_prompts(text)
     for candidate in (text, _NOTEBOOK_LINE.sub("", _TRACEBACK.split(text)[0])):

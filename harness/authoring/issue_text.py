@@ -32,11 +32,13 @@ _MACHINE_VARIABLE = re.compile(r".*(PATH|HOME|_DIR|TOKEN|_KEY)|(CUDA|LD|DYLD)_.*
 _EXCEPTION = re.compile(
     r"^(?:E +)?(?:\w+\.)*((?:[A-Z]\w*)?(?:Error|Exception|Warning))(?::|$)", re.MULTILINE
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FRAME = re.compile(r"(?:site|dist)-packages[/\\](\w+)")
 
 
 def read_issue(place: str, text: str, *, title: str = "", url: str = "", date: str = "") -> Report:
-    text = re.sub(r"\r\n?", "\n", text)
+    # Text pasted from a browser or a terminal brings hard spaces and colours along.
+    text = _COLOUR.sub("", re.sub(r"\r\n?", "\n", text)).replace("\xa0", " ")
     # Without HTML, a fence right after <details> is still a fence.
     tokens = MarkdownIt("commonmark", {"html": False}).parse(_without_comments(text))
     blocks = [
@@ -51,7 +53,9 @@ def read_issue(place: str, text: str, *, title: str = "", url: str = "", date: s
             f"{place}: has no block of valid Python; put the reproducer between ```python fences, "
             "or give it as a .py file."
         )
-    headings = [tokens[n + 1].content for n, t in enumerate(tokens) if t.tag in ("h1", "h2")][:1]
+    headings = [
+        tokens[n + 1].content for n, t in enumerate(tokens) if t.tag == "h1" and t.nesting == 1
+    ][:1]
     quoted = [text for _, text in blocks]
     spans = [c.content for token in prose for c in token.children or () if c.type == "code_inline"]
     words = "\n".join(token.content for token in prose)

@@ -46,8 +46,10 @@ def _put_exceptions(
         releases = index.releases(name, or_stale=True)
         used = find_release(releases, installed[name])
         in_era = [release for release in releases if release.is_regular and release.date < era]
+        # On a Python that it refuses, uv would quietly take an older release.
+        is_picky = used and not allows(used.requires_python, COLUMN_PYTHONS[0])
         # jax chooses its own jaxlib.
-        if (name in narrowed and in_era[-1:] != [used]) or (used and used.yanked):
+        if (name in narrowed and (is_picky or in_era[-1:] != [used])) or (used and used.yanked):
             constraints.append(f"{name}=={installed[name]}")
         if used and used.date >= era:
             cutoffs[name] = _day_after(used.date)
@@ -61,7 +63,7 @@ def _put_python(
     header: Header, case: Case, request: Request, resolution: Resolution, index: Index
 ) -> list[str]:
     advice = [f"Run it alone with `uv run --python {resolution.python} {case.path}`."]
-    if request.python:
+    if request.python or Version(resolution.python) > Version(COLUMN_PYTHONS[0]):
         return advice
     releases = index.releases("jaxlib", or_stale=True) if request.jax else []
     used = find_release(releases, versions_of(resolution.pins).get("jaxlib") or "0")
