@@ -108,3 +108,25 @@ def test_commits_are_bisected_without_touching_the_checkout(project):
         "no commit 'x'"
         in project.jaxbugs("bisect", "s.py", "--repo", "repo", "--to", "x", code=2).stderr
     )
+
+
+def test_quick_finds_the_reported_release_and_runs_only_what_it_must(project, tmp_path):
+    publish_patches(project, 4)
+    log = tmp_path / "runs"
+    code = f"""
+        import jax
+        def note(name):
+            with open({str(log)!r}, "a") as file:
+                print(name, jax.__version__, file=file)
+        def test_a():
+            note("bug")
+            assert jax.release != (0, 5, 3), "short-lived"
+        def test_b():
+            note("control")
+    """
+    roles = {"test_a": 'role = "bug"', "test_b": 'role = "control"'}
+    project.case("jax_1_x", roles, code, table='reported = ["jax==0.5.3"]')
+    answer = bisect(project, "jax_1", "--quick", "--from", "0.5.1", "--to", "0.5.4")
+    assert sides(answer) == [("0.5.2", "0.5.3"), ("0.5.3", "0.5.4")]
+    expected = [*(f"bug 0.5.{patch}" for patch in range(1, 5)), "control 0.5.3"]
+    assert sorted(log.read_text().splitlines()) == expected

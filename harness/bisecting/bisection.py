@@ -1,6 +1,6 @@
 """Runs the searches of a case's scenarios along a line, and explains each change."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
@@ -30,11 +30,17 @@ class Change:
 
 class Bisection:
     def __init__(
-        self, session: Session, line: Line, scenarios: Sequence[Scenario], fresh: bool
+        self,
+        session: Session,
+        line: Line,
+        scenarios: Sequence[Scenario],
+        fresh: bool,
+        quick: bool = False,
     ) -> None:
         self.line = line
         self.scenarios = {scenario.name: scenario for scenario in scenarios}
-        self.searches = {name: Search(len(line.labels), line.samples) for name in self.scenarios}
+        size, samples = len(line.labels), line.few_samples if quick else line.samples
+        self.searches = {name: Search(size, samples, quick) for name in self.scenarios}
         self.changes: list[Change] = []
         self._session = session
         self._fresh = fresh
@@ -84,12 +90,13 @@ class Bisection:
         self._jobs |= {p: list(self.line.jobs(p)) for p in points if p not in self._jobs}
         remaining = points
         while remaining:
-            jobs = [_narrowed(self._jobs[point][0], names[point]) for point in remaining]
+            jobs = [_alone(self._jobs[point][0], names[point]) for point in remaining]
             findings = dict(zip(remaining, self._session.findings(jobs, fresh=fresh), strict=True))
             self._findings |= findings
             remaining = [p for p in remaining if not findings[p].environment and self._jobs[p][1:]]
             for point in remaining:
                 del self._jobs[point][0]
+        self._run_controls(names, fresh)
         for point in points:
             for name in names[point]:
                 state = self._findings[point].state(self.scenarios[name])
@@ -97,6 +104,19 @@ class Bisection:
                 label = self.line.labels[point][:12]
                 self._session.progress.say(f"{self.line.package} {label}: {name} {state.status}")
         return bool(points)
+
+    def _run_controls(self, names: Mapping[int, Sequence[str]], fresh: bool) -> None:
+        """A pass needs no control, so these run only where their scenario failed."""
+        jobs = {}
+        for point, tried in names.items():
+            outcomes = self._findings[point].outcomes
+            failed = [name for name in tried if not outcomes[name].passed and outcomes[name].ran]
+            controls = {control for name in failed for control in self.scenarios[name].controls}
+            if missing := controls - set(outcomes):
+                jobs[point] = _alone(self._jobs[point][0], missing)
+        findings = self._session.findings(list(jobs.values()), fresh=fresh) if jobs else []
+        for point, finding in zip(jobs, findings, strict=True):
+            self._findings[point].outcomes |= finding.outcomes
 
     def _explain(self, name: str, before: int, after: int) -> Change:
         older, newer = self._findings[before], self._findings[after]
@@ -128,3 +148,9 @@ class Bisection:
 
 def _narrowed(job: Job, names: Sequence[str]) -> Job:
     return replace(job, case=replace(job.case, scenarios=job.case.with_controls(names)))
+
+
+def _alone(job: Job, names: Collection[str]) -> Job:
+    """Just these scenarios, without their controls."""
+    scenarios = tuple(replace(s, controls=()) for s in job.case.scenarios if s.name in names)
+    return replace(job, case=replace(job.case, scenarios=scenarios))

@@ -31,7 +31,7 @@ class CommitLine:
         # A merged branch counts as one step, since its commits have no order with the others.
         walk = ("rev-list", "--first-parent", "--reverse", newest, *(f"^{c}" for c in oldest))
         self.labels = oldest + self._git(self._top, *walk).split()
-        self.samples = sorted({0, len(self.labels) - 1})
+        self.samples = self.few_samples = sorted({0, len(self.labels) - 1})
         seconds = int(self._git(self._top, "show", "--no-patch", "--format=%ct", newest))
         date = datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         self._column = column or subject.column_at(date)

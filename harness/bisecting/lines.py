@@ -28,6 +28,10 @@ class Line(Protocol):
     @property
     def samples(self) -> Sequence[int]: ...
 
+    @property
+    def few_samples(self) -> Sequence[int]:
+        """The ends, and the report's release: a short-lived bug hides between equal ends."""
+
     def jobs(self, point: int) -> Sequence[Job]:
         """The job for a point, then those to fall back on if it has no wheels."""
 
@@ -65,6 +69,7 @@ class _ReleaseLine:
         reported = versions_of(subject.case.reported).get(package)
         known = [n for n, label in enumerate(self.labels) if label == reported]
         self.samples = sorted({0, *series.values(), *known})
+        self.few_samples = sorted({0, len(self.labels) - 1, *known})
 
 
 class JaxLine(_ReleaseLine):

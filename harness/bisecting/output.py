@@ -73,7 +73,8 @@ def _describe(bisection: Bisection, change: Change) -> Iterator[str]:
     before, after = line.labels[change.before], line.labels[change.after]
     old, new = states[change.before], states[change.after]
     kind = {old.status: "Regressed", new.status: "Fixed"}.get(Status.PASSED, "Changed")
-    yield f"  {kind} between {_short(before)} and {_short(after)}; each side was run twice."
+    runs = "once" if bisection.searches[change.scenario].quick else "twice"
+    yield f"  {kind} between {_short(before)} and {_short(after)}; each side was run {runs}."
     if between := list(range(change.before + 1, change.after)):
         yield f"    Not tested between them: {_ranges(line.labels, between)}."
     elif isinstance(line, CommitLine):

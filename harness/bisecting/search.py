@@ -18,6 +18,8 @@ class Search:
 
     size: int
     samples: Sequence[int]
+    # Take the samples' word for what lies between equal ones, and run no point twice.
+    quick: bool = False
     states: dict[int, State] = field(default_factory=dict)
     confirmed: set[int] = field(default_factory=set)
     # Two runs of these points disagreed.
@@ -52,13 +54,15 @@ class Search:
                 for run in self._gaps(evidence[-1], self.size)
                 if run[0] - 1 in evidence
             }
-        if wanted or self.changes():
+        if wanted or self.changes() or self.quick:
             return wanted
         # Equal ends prove nothing of what lies between, so look closer before saying "no change".
         spread = {(self.size - 1) * n // (EXTRA_SAMPLES + 1) for n in range(1, EXTRA_SAMPLES + 1)}
         return spread - set(self.states) if len(set(self.samples)) < EXTRA_SAMPLES else set()
 
     def to_confirm(self) -> set[int]:
+        if self.quick:
+            return set()
         return {side for change in self.changes() for side in change} - self.confirmed
 
     def record(self, point: int, state: State) -> None:

@@ -36,6 +36,7 @@ from harness.session import open_session
 @click.option("--from", "first", default="", metavar="A", help="The oldest release or commit.")
 @click.option("--to", "last", default="", metavar="B", help="The newest release or commit.")
 @click.option("--jax", default="", metavar="V", help="The JAX for --package and --repo.")
+@click.option("--quick", is_flag=True, help="Try fewer releases, and run nothing twice.")
 @click.option("--write", is_flag=True, help="Put the known_failures found into the case.")
 @json_option
 @backend_option
@@ -50,6 +51,7 @@ def command(
     first: str,
     last: str,
     jax: str,
+    quick: bool,
     write: bool,
     as_json: bool,
     backend: str,
@@ -85,7 +87,7 @@ def command(
             line = JaxLine(subject, first, last)
         else:
             line = PackageLine(subject, package, first, last, column)
-        bisection = Bisection(session, line, chosen, fresh)
+        bisection = Bisection(session, line, chosen, fresh, quick)
         with session.stopping_gently():
             bisection.run()
         session.progress.close()
