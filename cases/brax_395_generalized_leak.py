@@ -65,6 +65,8 @@ def height_of_center_of_mass(env, state):
 def check_free_fall(backend, wrap=lambda step: step):
     from brax.envs.humanoid import Humanoid
 
+    # Halves the time to compile. The leak is in tracing, which this does not touch.
+    jax.config.update("jax_disable_most_optimizations", True)
     env = Humanoid(backend=backend, reset_noise_scale=0.0)
     # Outside the checker, which would make the reset take minutes and has nothing to find in it.
     start = jax.jit(env.reset)(jax.random.PRNGKey(0))
