@@ -18,6 +18,7 @@
 # when = "jax>=0.4.34 and equinox<0.11.8"
 # raises = "TypeError"
 # match = '(?s)Custom JVP rule must produce.*float0'
+# via = 'checkpointed_while_loop'
 #
 # [tool.jaxbugs.scenarios.test_value]
 # role = "control"

@@ -16,6 +16,7 @@
 # [[tool.jaxbugs.scenarios.test_array_predicate.known_failures]]
 # when = "jax>=0.4.36 and jax<0.9.0 and python<3.13"
 # raises = "IndexError"
+# match = 'list index out of range'
 # via = '_why_alive'
 #
 # [tool.jaxbugs.scenarios.test_python_predicate]
@@ -25,7 +26,7 @@
 
 With a false predicate it should return its argument. It reads the local variables of the frames
 above it, which makes JAX's leak checker raise IndexError (jax#28032). This depends on the Python
-version: 3.13 is reported to be unaffected.
+version: 3.13 is unaffected.
 """
 
 import equinox as eqx

@@ -12,9 +12,10 @@
 #
 # [tool.jaxbugs.scenarios.test_nan_matrix]
 # role = "bug"
-# timeout = 10
+# # On a busy machine, a first call that succeeds has taken more than 10 s.
+# timeout = 30
 # known_failures = [
-#   { when = "jax<0.4.23", hangs = true },
+#   { when = "jax<0.4.21", hangs = true },
 # ]
 #
 # [tool.jaxbugs.scenarios.test_finite_matrix]

@@ -17,6 +17,7 @@
 # when = "jax>=0.4.34 and jax<0.11.2"
 # raises = "TypeError"
 # match = '(?s)Custom JVP rule must produce.*float0'
+# via = 'solves.py:custom_root'
 #
 # [tool.jaxbugs.scenarios.test_float_aux]
 # role = "control"

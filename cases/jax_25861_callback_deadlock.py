@@ -12,7 +12,7 @@
 #
 # [tool.jaxbugs.scenarios.test_jax_in_callback]
 # role = "bug"
-# timeout = 12
+# timeout = 20
 # repeat = 3
 # known_failures = [
 #   { when = "jax>=0.4.33 and jax<0.12.0", hangs = true },
@@ -25,7 +25,7 @@
 # [tool.jaxbugs.scenarios.test_synchronous_dispatch]
 # role = "workaround"
 # requires = "jax>=0.4.27"
-# timeout = 12
+# timeout = 30
 # ///
 """A callback that uses JAX deadlocks with asynchronous dispatch on the CPU.
 

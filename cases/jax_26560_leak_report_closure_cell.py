@@ -12,9 +12,12 @@
 #
 # [tool.jaxbugs.scenarios.test_object_in_orphaned_cell]
 # role = "bug"
-# known_failures = [
-#   { when = "jax<0.11.1", raises = "IndexError", via = '_why_alive' },
-# ]
+#
+# [[tool.jaxbugs.scenarios.test_object_in_orphaned_cell.known_failures]]
+# when = "jax<0.11.1"
+# raises = "IndexError"
+# match = 'list index out of range'
+# via = '_why_alive'
 #
 # [tool.jaxbugs.scenarios.test_object_in_cell_of_live_closure]
 # role = "control"
@@ -26,8 +29,7 @@
 
 A jitted method stores its argument on `self`: a real leak, which should be reported as "Leaked
 trace". If the object's variable is a cell that no live function owns, the code that explains the
-leak raises IndexError instead. The outcome may depend on the Python version, which decides what the
-garbage collector can see of a running frame.
+leak raises IndexError instead.
 """
 
 import jax

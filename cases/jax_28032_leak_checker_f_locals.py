@@ -16,6 +16,7 @@
 # [[tool.jaxbugs.scenarios.test_reading_locals.known_failures]]
 # when = "jax>=0.4.36 and jax<0.11.1 and python<3.13"
 # raises = "IndexError"
+# match = 'list index out of range'
 # via = '_why_alive'
 #
 # # The checker no longer crashes while it explains the supposed leak.
@@ -32,7 +33,7 @@
 
 The function stores no tracer, so it should just return its value. Instead the checker raises
 IndexError or reports a leak. This depends on the Python version: before 3.13, reading `f_locals`
-leaves a copy of the variables on the frame. Python 3.13 is reported to be unaffected.
+leaves a copy of the variables on the frame. Python 3.13 is unaffected.
 """
 
 import inspect

@@ -13,7 +13,7 @@
 # [tool.jaxbugs.scenarios.test_zero_weight]
 # role = "bug"
 # known_failures = [
-#   { raises = "AssertionError", match = 'wrong derivative by the weights' },
+#   { raises = "AssertionError", match = 'derivative by the weights\s+Mismatched elements: 1 / 3' },
 # ]
 #
 # [tool.jaxbugs.scenarios.test_positive_weights]

@@ -13,9 +13,11 @@
 # [tool.jaxbugs.scenarios.test_across_the_band]
 # role = "bug"
 # requires = "jax>=0.10.1"
-# known_failures = [
-#   { when = "jax<0.12.0", raises = "AssertionError", match = 'erfcx is wrong' },
-# ]
+#
+# [[tool.jaxbugs.scenarios.test_across_the_band.known_failures]]
+# when = "jax<0.12.0"
+# raises = "AssertionError"
+# match = 'erfcx is wrong\s+Mismatched elements: 2 / 13'
 #
 # [tool.jaxbugs.scenarios.test_below_the_band]
 # role = "control"

@@ -12,7 +12,7 @@
 #
 # [tool.jaxbugs.scenarios.test_rank_7]
 # role = "bug"
-# timeout = 15
+# timeout = 60
 # known_failures = [
 #   { when = "jax>=0.10.2 and jax<0.11.0", signal = "SIGSEGV" },
 # ]

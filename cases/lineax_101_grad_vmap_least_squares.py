@@ -17,6 +17,7 @@
 # when = "equinox<0.11.5"
 # raises = "TypeError"
 # match = 'dot_general requires contracting dimensions'
+# via = 'equinox/internal/_primitive'
 #
 # [tool.jaxbugs.scenarios.test_one_vector]
 # role = "control"

@@ -16,7 +16,7 @@
 # [[tool.jaxbugs.scenarios.test_callable_initial_value.known_failures]]
 # when = "numpyro<0.20.0"
 # raises = "TypeError"
-# match = 'not a valid JAX type'
+# match = '<class .function.>.* is not a valid JAX type'
 # via = 'get_model_relations'
 #
 # [tool.jaxbugs.scenarios.test_constant_initial_value]

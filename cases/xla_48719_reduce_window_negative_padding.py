@@ -15,7 +15,7 @@
 # [[tool.jaxbugs.scenarios.test_negative_padding.known_failures]]
 # when = "jax<0.12.1"
 # signal = "SIGABRT"
-# match = 'ShapeUtil::Compatible|algebraic_simplifier'
+# match = 'ShapeUtil::Compatible.*f32\[3,3\].* vs .*f32\[3,5\]'
 #
 # [tool.jaxbugs.scenarios.test_positive_padding]
 # role = "control"
@@ -26,13 +26,13 @@
 # [[tool.jaxbugs.scenarios.test_negative_padding_without_jit.known_failures]]
 # when = "jax<0.12.1"
 # signal = "SIGABRT"
-# match = 'ShapeUtil::Compatible|algebraic_simplifier'
+# match = 'ShapeUtil::Compatible.*f32\[3,3\].* vs .*f32\[3,5\]'
 # ///
 """A jitted `reduce_window` with a one-element window and negative padding aborts the process.
 
 XLA's simplifier replaces the operation but forgets to crop, and a shape check fails with SIGABRT.
 The result should be the input without its last two columns. The report says that an eager call
-is safe, but on jax 0.11.1 that aborts too.
+is safe, but that aborts too.
 """
 
 import jax
