@@ -3,6 +3,7 @@
 import codecs
 import hashlib
 import json
+import unicodedata
 import uuid
 from pathlib import Path
 
@@ -28,6 +29,19 @@ def read_input(path: Path, max_bytes: int = MAX_INPUT_BYTES) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}:{line}: is not UTF-8; save it as UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def refuse_invisible(path: Path, text: str, line: int) -> None:
+    """For a line that did not parse: pasted text may look right and still be wrong."""
+    nearby = list(enumerate(text.split("\n"), 1))[max(line - 2, 0) : line]
+    for number, content in reversed(nearby):
+        for character in content:
+            if character != "\t" and not character.isprintable():
+                name = unicodedata.name(character, "control character").lower()
+                raise InputError(
+                    f"{path}:{number}: has an invisible {name} (U+{ord(character):04X}); "
+                    "type that line again."
+                )
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -26,6 +26,8 @@ def load_case(path: Path) -> Case:
 def parse_case(path: Path, source: str) -> Case:
     header = read_metadata(path, source).only(("dependencies", "requires-python", "tool"))
     tree = script.parse_source(path, source)
+    if not tree.body:
+        raise InputError(f"{path}:1: has no code, so it would pass anywhere; add the reproducer.")
     title, _, description = (ast.get_docstring(tree) or "").partition("\n")
     modules = script.imported_modules(tree)
     neighbours = {module for module in modules if script.is_neighbour(module, path)}

@@ -9,7 +9,7 @@ import yaml
 from harness.corpus.conditions import BACKENDS, parse_backend
 from harness.corpus.fields import Fields, Keys, parse_column_name, parse_python
 from harness.errors import InputError, suggest
-from harness.files import read_input
+from harness.files import read_input, refuse_invisible
 
 DEFAULT_PROFILE = "default"
 COLUMN_KEYS = ("name", "jax", "with", "index", "pre", "python", "cases")
@@ -124,12 +124,15 @@ def _read_yaml(path: Path) -> Fields:
             table[name] = convert(child, (*keys, name))
         return table
 
+    text = read_input(path, 100_000)
     try:
-        root = yaml.compose(read_input(path, 100_000), Loader=yaml.BaseLoader)
+        root = yaml.compose(text, Loader=yaml.BaseLoader)
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
+        line = 1 + (mark.line if mark else text.count("\n", 0, getattr(error, "position", 0)))
+        refuse_invisible(path, text, line)
         raise InputError(
-            f"{path}:{mark.line + 1 if mark else 1}: is not valid YAML "
+            f"{path}:{line}: is not valid YAML "
             f"({problem or 'a control character'}); mend that line or the one before."
         ) from None
     except RecursionError:

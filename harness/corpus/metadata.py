@@ -7,6 +7,7 @@ from pathlib import Path
 
 from harness.corpus.fields import Fields, Keys
 from harness.errors import InputError
+from harness.files import refuse_invisible
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ def find_block(path: Path, source: str) -> Block | None:
         stop += 1
     ends = [n for n in range(start + 1, stop) if lines[n] == "# ///"]
     if not ends:
+        refuse_invisible(path, source, stop + 1)
         raise InputError(
             f"{path}:{stop + 1}: the header is not closed; start each of its lines with '# ' "
             "and end it with '# ///'."
@@ -73,4 +75,5 @@ def read_metadata(path: Path, source: str) -> Fields:
         line = block.start + 1 + int(found[1]) if found else block.end
     except (RecursionError, ValueError):
         problem, line = "nested too deeply, or a number too long", block.start + 1
+    refuse_invisible(path, source, line)
     raise InputError(f"{path}:{line}: the header is not valid TOML ({problem}); mend that line.")
