@@ -126,6 +126,7 @@ def _read_yaml(path: Path) -> Fields:
 
     text = read_input(path, 100_000)
     try:
+        _refuse_deep_nesting(path, text)
         root = yaml.compose(text, Loader=yaml.BaseLoader)
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
@@ -135,9 +136,19 @@ def _read_yaml(path: Path) -> Fields:
             f"{path}:{line}: is not valid YAML "
             f"({problem or 'a control character'}); mend that line or the one before."
         ) from None
-    except RecursionError:
-        raise InputError(f"{path}:1: is nested too deeply; simplify it.") from None
     return Fields(root and convert(root, ()), path, partial(_nearest_line, lines))
+
+
+def _refuse_deep_nesting(path: Path, text: str) -> None:
+    """Before composing, which takes seconds to reach Python's own limit."""
+    depth = 0
+    for event in yaml.parse(text, Loader=yaml.BaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_NESTING:
+            raise InputError(
+                f"{path}:{event.start_mark.line + 1}: is nested too deeply; simplify it."
+            )
 
 
 def _nearest_line(lines: dict[Keys, int], keys: Keys) -> int:
