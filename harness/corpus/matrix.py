@@ -146,9 +146,8 @@ def _refuse_deep_nesting(path: Path, text: str) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING:
-            raise InputError(
-                f"{path}:{event.start_mark.line + 1}: is nested too deeply; simplify it."
-            )
+            line = event.start_mark.line + 1 if event.start_mark else 1
+            raise InputError(f"{path}:{line}: is nested too deeply; simplify it.")
 
 
 def _nearest_line(lines: dict[Keys, int], keys: Keys) -> int:
