@@ -20,6 +20,7 @@
 #
 # [tool.jaxbugs.scenarios.test_finite_matrix]
 # role = "control"
+# timeout = 30
 # ///
 """`jnp.linalg.eig` never returns for a matrix of NaNs.
 

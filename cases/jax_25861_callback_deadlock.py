@@ -20,7 +20,7 @@
 #
 # [tool.jaxbugs.scenarios.test_numpy_in_callback]
 # role = "control"
-# timeout = 30
+# timeout = 20
 #
 # [tool.jaxbugs.scenarios.test_synchronous_dispatch]
 # role = "workaround"

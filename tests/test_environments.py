@@ -46,6 +46,12 @@ def test_python_suits_the_era(era, requires, python):
     assert choose_python(era, requires) == python
 
 
+def test_a_cases_python_range_holds_until_jax_outgrows_it():
+    assert choose_python("", ">=3.9", "<3.11") == "3.10"
+    assert choose_python("", ">=3.9", ">=3.13") == "3.13"
+    assert choose_python("", ">=3.13", "<3.13") == "3.13"
+
+
 def test_companions_follow_the_era_and_equal_pins_share_an_environment(project):
     project.index.publish_jax("0.6.1", "2025-04-15", yanked=True)
     project.index.publish_jax("0.10.0", "2025-09-01", jaxlib=False)

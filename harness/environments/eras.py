@@ -35,13 +35,21 @@ def allows(requires_python: str, python: str) -> bool:
     return specifier.contains(f"{python}.99") or specifier.contains(python)
 
 
-def choose_python(era: str, *requires_python: str) -> str:
+def choose_python(era: str, jax_requires: str, case_requires: str = "") -> str:
     """The allowed Python that is nearest to the preferred one, or to the era's if that is older."""
     wanted = min(PREFERRED_MINOR, _established_minor(era)) if era else PREFERRED_MINOR
-    allowed = [m for m in MINORS if all(allows(each, f"3.{m}") for each in requires_python)]
+    for_jax, for_case = _allowed_minors(jax_requires), _allowed_minors(case_requires)
+    # A case's cap is there for `uv run` in its own era, and must not keep it off later releases.
+    is_outgrown = for_jax and for_case and max(for_case) < min(for_jax)
+    allowed = for_jax if is_outgrown else for_jax & for_case
     if not allowed:
-        raise Unavailable(f"no Python satisfies {' and '.join(filter(None, requires_python))}")
-    return f"3.{min(allowed, key=lambda minor: abs(minor - wanted))}"
+        ranges = " and ".join(filter(None, (jax_requires, case_requires)))
+        raise Unavailable(f"no Python satisfies {ranges}")
+    return f"3.{min(sorted(allowed), key=lambda minor: abs(minor - wanted))}"
+
+
+def _allowed_minors(requires_python: str) -> set[int]:
+    return {minor for minor in MINORS if allows(requires_python, f"3.{minor}")}
 
 
 def _established_minor(era: str) -> int:
