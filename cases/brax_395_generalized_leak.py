@@ -1,5 +1,6 @@
 # /// script
 # dependencies = ["brax", "jax", "jaxopt", "numpy", "typing-extensions"]
+# requires-python = "<3.14"
 #
 # [tool.uv]
 # exclude-newer = "2025-10-15T00:00:00Z"

@@ -1,5 +1,6 @@
 # /// script
 # dependencies = ["diffrax", "jax", "numpy"]
+# requires-python = "<3.14"
 #
 # [tool.uv]
 # exclude-newer = "2024-10-10T00:00:00Z"

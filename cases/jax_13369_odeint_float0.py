@@ -1,5 +1,6 @@
 # /// script
 # dependencies = ["jax"]
+# requires-python = "<3.14"
 #
 # [tool.uv]
 # exclude-newer = "2025-10-15T00:00:00Z"
@@ -36,7 +37,9 @@
 # [tool.jaxbugs.scenarios.test_key_closed_over]
 # role = "workaround"
 # known_failures = [
-#   { when = "jax>=0.12", raises = "UnexpectedTracerError", via = 'ode\.py:_odeint_rev' },
+#   { when = "jax>=0.12.1", raises = "UnexpectedTracerError", match = 'lowering as a constant' },
+#   { when = "jax>=0.7.2", raises = "TypeError", match = 'No constant handler for type.*Tracer' },
+#   { when = "jax>=0.4.18", raises = "TypeError", match = 'uint32.*Tracer.*not a valid JAX type' },
 #   { when = "jax>=0.4.13", raises = "TypeError", match = 'No constant handler for type.*Tracer' },
 # ]
 #
@@ -51,7 +54,8 @@ y(0) = 1, the derivative of y(1) by the rate should be c * exp(rate * c). A deli
 refusal would be news too.
 
 Of the reporter's two workarounds, closing over the key works on the release of the report. On
-later ones it fails when the key is an argument of the jitted function, as it is there.
+later ones it fails when the key is an argument of the jitted function, as it is there: the key's
+tracer reaches the compiler as a constant, which JAX has put in three different ways.
 """
 
 import math
