@@ -139,7 +139,7 @@ def test_a_program_that_cannot_be_watched_is_inconclusive(project, source, reaso
     ("flags", "remedy"),
     [
         (["--jax", "0.5.0,0.6.0"], "name just one"),
-        (["--jax", "reported"], "name a release"),
+        (["--jax", "reported"], "has no cell on 'reported'; name another column"),
         (["--jax", "0.5.0", "--use-env", sys.executable], "leave out --jax"),
         (["--scenario", "mian"], "did you mean 'main'?"),
     ],
