@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
@@ -14,7 +15,8 @@ T = TypeVar("T")
 Keys = tuple[str | int, ...]
 
 
-@dataclass(frozen=True)
+# Not frozen, which is several times slower to make, and a corpus makes tens of thousands.
+@dataclass(slots=True)
 class Fields:
     """A value at `keys` in a file. `line_of` finds the line of any key path."""
 
@@ -93,6 +95,7 @@ class Fields:
         return Fields(value, self.path, self.line_of, (*self.keys, key))
 
 
+@cache
 def parse_requirement(text: str) -> str:
     try:
         return str(Requirement(text))

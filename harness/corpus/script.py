@@ -1,6 +1,7 @@
 """What a Python file defines and imports, learned without running it."""
 
 import ast
+import os
 import sys
 import warnings
 from collections.abc import Iterator
@@ -77,9 +78,8 @@ def distribution_of(module: str) -> str:
 
 def is_neighbour(module: str, script: Path) -> bool:
     """Whether Python would take the module from the script's own folder."""
-    name = module.partition(".")[0]
-    folder = script.parent
-    return (folder / f"{name}.py").exists() or (folder / name / "__init__.py").exists()
+    stem = os.path.join(os.path.dirname(script), module.partition(".")[0])
+    return os.path.exists(f"{stem}.py") or os.path.exists(f"{stem}/__init__.py")
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:

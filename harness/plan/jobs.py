@@ -133,10 +133,10 @@ class Planner:
         if column.jax != LATEST:
             return column.jax
         releases = self.provider.index.releases("jax", column.index)
-        usable = [r for r in releases if r.is_regular or (column.pre and not r.yanked)]
-        if not usable:
-            raise HarnessError("the index has no release of jax")
-        return usable[-1].version
+        for release in reversed(releases):
+            if release.is_regular or (column.pre and not release.yanked):
+                return release.version
+        raise HarnessError("the index has no release of jax")
 
     def _own_column_in(self, case: Case, python: Path) -> Column | None:
         """The case's own column whose packages an existing environment has, if it has columns."""
