@@ -105,7 +105,9 @@ def main() -> None:
         shutil.copy(real.matrix, folder)
         os.environ["JAXBUGS_CACHE"] = str(folder / "cache")
         with contextlib.chdir(folder):
+            started = time.monotonic()
             fetch_wheels(ARGUMENTS.cases, ARGUMENTS.jax)
+            print(f"Fetching the wheels took {time.monotonic() - started:.0f} s.", flush=True)
             for built in ("environments", "bytecode"):
                 shutil.rmtree(cache_folder() / built)
             compare(folder, wheels)
