@@ -1,6 +1,7 @@
 """Shows a run as it goes: a bar on a terminal, plain lines elsewhere."""
 
 import sys
+import time
 from collections.abc import Sequence
 
 from rich.console import Console, Group
@@ -12,6 +13,9 @@ from rich.text import Text
 from harness.reports.terminal import describe_result, printable
 from harness.results.model import Result
 
+# The slowest scenarios start first, so minutes may pass before a case has all its results.
+LONGEST_SILENCE = 30.0
+
 
 class Progress:
     """Writes to stderr, so that stdout holds only a command's answer."""
@@ -20,11 +24,14 @@ class Progress:
         self._console = Console(stderr=True, highlight=False)
         self._live: Live | None = None
         self._position = ""
+        self._last_said = time.monotonic()
 
     def update(self, done: int, total: int, running: Sequence[str], seconds_left: float) -> None:
         minutes, seconds = divmod(round(seconds_left), 60)
         self._position = f"{done}/{total}, about {minutes}:{seconds:02} left"
         if not sys.stderr.isatty():
+            if running and time.monotonic() - self._last_said > LONGEST_SILENCE:
+                self.say(f"[{self._position}] now: {'; '.join(running[:8])}")
             return
         if self._live is None:
             self._live = Live(console=self._console, transient=True, redirect_stdout=False)
@@ -41,6 +48,7 @@ class Progress:
 
     def say(self, line: str) -> None:
         self._console.print(Text(printable(line)), soft_wrap=True)
+        self._last_said = time.monotonic()
 
     def close(self) -> None:
         if self._live is not None:

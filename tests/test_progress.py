@@ -1,0 +1,42 @@
+"""What a user sees while a run goes on."""
+
+import contextlib
+import os
+import pty
+import sys
+import time
+
+from harness.reports import progress
+
+SLOW = "import time\ntime.sleep(1)\n"
+HERE = ("--use-env", sys.executable, "--backend", "cpu")
+
+
+def test_a_terminal_gets_a_bar_with_what_runs_and_the_time_left(project):
+    script = project.write("slow.py", SLOW)
+    screen, terminal = pty.openpty()
+    shown = b""
+    with project.start("run", script, *HERE, stderr=terminal, env={"TERM": "xterm"}):
+        os.close(terminal)
+        with contextlib.suppress(OSError):
+            while data := os.read(screen, 4096):
+                shown += data
+    os.close(screen)
+    assert "0/1, about 0:0" in shown.decode()
+    assert "slow main on env" in shown.decode()
+
+
+def test_a_log_gets_plain_lines(project):
+    shown = project.jaxbugs("run", project.write("slow.py", SLOW), *HERE, code=0).stderr
+    assert "passed: slow main on env" in shown
+    assert "\x1b" not in shown
+
+
+def test_a_log_is_told_what_runs_only_after_a_silence(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "LONGEST_SILENCE", 0.5)
+    shown = progress.Progress()
+    shown.update(0, 9, ["first"], 90)
+    time.sleep(0.6)
+    shown.update(1, 9, ["second", "third"], 61)
+    shown.update(2, 9, ["fourth"], 30)
+    assert capsys.readouterr().err == "[1/9, about 1:01 left] now: second; third\n"
