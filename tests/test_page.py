@@ -225,6 +225,15 @@ def test_text_stays_text(visit: Visit) -> None:
     expect(page.locator(".stray, a:not([href^='#'])")).to_have_count(0)
 
 
+def test_backticks_in_a_title_mark_code(visit: Visit) -> None:
+    case = CaseInfo("a_1", "`<b>vmap</b>` drops a ` mark", "", "", "", [])
+    page = visit(run_of(result("failed", "regressed", case="a_1"), cases=[case]))
+    page.locator("#news a").click()
+    for title in (page.locator("#cell-title"), page.locator(".case summary")):
+        expect(title).to_have_text("<b>vmap</b> drops a ` mark")
+        expect(title.locator("code")).to_have_text("<b>vmap</b>")
+
+
 def test_a_large_run_stays_small_and_keeps_its_news_whole(visit: Visit) -> None:
     run = generated_run(500, 24)
     failure = next(each for each in run.results if each.output)

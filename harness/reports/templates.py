@@ -1,5 +1,7 @@
 """The templates in assets/. Whatever they are given is escaped."""
 
+import re
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 TEMPLATES = Environment(
@@ -10,3 +12,5 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
+# Every second part stood between backticks.
+TEMPLATES.filters["split_at_code"] = re.compile(r"`([^`]+)`").split

@@ -8,6 +8,7 @@ function element(tag, properties, ...children) {
 
 const pill = (state, text = state) => element("span", { className: `pill ${state}` }, text);
 const code = (text) => element("code", {}, text);
+const prose = (text) => text.split(/`([^`]+)`/).map((part, place) => (place % 2 ? code(part) : part));
 const folded = (label, text) =>
   element("details", {}, element("summary", {}, label), element("pre", { tabIndex: 0 }, text));
 const dateText = (date) => date?.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC") || "an unknown date";
@@ -106,7 +107,7 @@ function showCell(dialog, data, { row, lane, scenario }) {
   dialog.replaceChildren(element("div", {},
     element("header", {},
       element("div", {},
-        element("h2", { id: "cell-title" }, row.title || row.id),
+        element("h2", { id: "cell-title" }, prose(row.title || row.id)),
         element("p", {}, `${row.id} on ${column} (${backend})`)),
       copyButton("Copy link", location.href),
       element("button", { type: "button", autofocus: true, onclick: () => dialog.close() }, "Close")),
