@@ -25,31 +25,34 @@
 # ///
 """A jitted multiply and sum of rank-7 float32 arrays kills the process with SIGSEGV.
 
-It takes an axis of size one that is not the summed axis. The result should be NumPy's. The symptom
-depends on the processor: jax#39257, which has the same cause, hangs on some.
+It takes an axis of size one that is not the summed axis. The result should be NumPy's. Which
+lengths of the summed axis crash varies between machines, so several are tried. The symptom depends
+on the processor too: jax#39257, which has the same cause, hangs on some.
 """
 
 import jax
 import numpy as np
 
 
-def check_sum_of_products(shape, dtype):
-    a, b = np.random.default_rng(0).random((2, *shape)).astype(dtype)
-    got = jax.jit(lambda a, b: (a * b).sum(axis=3))(a, b)
-    np.testing.assert_allclose(got, (a * b).sum(axis=3), rtol=1e-5, err_msg="wrong sum of products")
+def check_sums_of_products(last_axes, dtype):
+    for summed in (2, 3, 4):
+        shape = (2, 1, 3, summed, *last_axes)
+        a, b = np.random.default_rng(0).random((2, *shape)).astype(dtype)
+        got = jax.jit(lambda a, b: (a * b).sum(axis=3))(a, b)
+        np.testing.assert_allclose(got, (a * b).sum(axis=3), rtol=1e-5, err_msg="wrong sum")
 
 
 def test_rank_7():
-    check_sum_of_products((2, 1, 3, 4, 6, 8, 10), np.float32)
+    check_sums_of_products((6, 8, 10), np.float32)
 
 
 def test_rank_6():
-    check_sum_of_products((2, 1, 3, 4, 6, 80), np.float32)
+    check_sums_of_products((6, 80), np.float32)
 
 
 def test_float64():
     jax.config.update("jax_enable_x64", True)
-    check_sum_of_products((2, 1, 3, 4, 6, 8, 10), np.float64)
+    check_sums_of_products((6, 8, 10), np.float64)
 
 
 if __name__ == "__main__":
