@@ -35,6 +35,20 @@ def test_sentence(letters: str, sentence: str) -> None:
     assert summarize_case(table.rows[0], table.lanes) == sentence
 
 
+@pytest.mark.parametrize(
+    ("jax", "passes"),
+    [
+        ("0.3.25", "passes from 0.4.34 (3 tested)"),
+        ("0.4.34", "passes on 0.4.34 to 0.7.2 (3 tested)"),
+        ("0.6.0", "passes on 0.4.34 to 0.7.2 (3 tested)"),
+    ],
+)
+def test_a_fix_is_claimed_only_after_the_reported_release(jax: str, passes: str) -> None:
+    reported = result("reproduced", column="reported", packages={"jax": jax})
+    [table] = tables_of(run_of(reported, *across("PPP")))
+    assert summarize_case(table.rows[0], table.lanes) == f"seen on reported; {passes}"
+
+
 def test_backends_are_told_apart_only_where_they_differ() -> None:
     sentences = []
     for gpu in "RP":

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
 
+from packaging.version import Version
+
 from harness.reports.grid import CaseRow, Lane, ScenarioRow, release_of
 from harness.reports.wording import join
 from harness.results.states import State
@@ -23,7 +25,8 @@ SHORTEST_RANGE = 3
 
 
 def summarize_case(row: CaseRow, lanes: Sequence[Lane]) -> str:
-    return _summarize([BUG_VERBS.get(cell.state) for cell in row.cells], lanes)
+    verbs = [BUG_VERBS.get(cell.state) for cell in row.cells]
+    return _summarize(verbs, lanes, _last_seen(row.scenarios))
 
 
 def summarize_scenario(scenario: ScenarioRow, row: CaseRow, lanes: Sequence[Lane]) -> str:
@@ -35,24 +38,37 @@ def summarize_scenario(scenario: ScenarioRow, row: CaseRow, lanes: Sequence[Lane
             WORKS if verb == PASSES and cell.state is State.REPRODUCED else verb
             for verb, cell in zip(verbs, row.cells, strict=True)
         ]
-    return _summarize(verbs, lanes)
+    return _summarize(verbs, lanes, _last_seen([scenario]))
 
 
-def _summarize(verbs: Sequence[str | None], lanes: Sequence[Lane]) -> str:
+def _last_seen(scenarios: Sequence[ScenarioRow]) -> Version | None:
+    """The newest JAX with the bug. `reported` stands first in the table, but can be any release."""
+    releases = (
+        release_of(result.packages.get("jax", result.column))
+        for scenario in scenarios
+        for result in scenario.results
+        if result and scenario.role == "bug" and State(result.status) is State.REPRODUCED
+    )
+    return max(filter(None, releases), default=None)
+
+
+def _summarize(
+    verbs: Sequence[str | None], lanes: Sequence[Lane], last_seen: Version | None
+) -> str:
     by_backend: dict[str, dict[str, str | None]] = defaultdict(dict)
     for lane, verb in zip(lanes, verbs, strict=True):
         by_backend[lane.backend][lane.column] = verb
-    sentences = {backend: _sentence(found) for backend, found in by_backend.items()}
+    sentences = {backend: _sentence(found, last_seen) for backend, found in by_backend.items()}
     if len(distinct := set(sentences.values())) > 1:
         return ". ".join(f"{backend}: {sentence}" for backend, sentence in sentences.items())
     return min(distinct, default="not tested")
 
 
-def _sentence(verbs: dict[str, str | None]) -> str:
+def _sentence(verbs: dict[str, str | None], last_seen: Version | None) -> str:
     tested = {column: verb for column, verb in verbs.items() if verb}
     if len(tested) > SHORTEST_RANGE and len(only := set(tested.values())) == 1:
         return f"{only.pop()} on all {len(tested)} columns tested"
-    fixed = _passing_tail(verbs)
+    fixed = _passing_tail(verbs, last_seen)
     places: dict[str, list[str]] = defaultdict(list)
     # An untested release breaks a range, as one with another outcome does.
     for (verb, is_release), group in groupby(verbs, lambda c: (verbs[c], _is_release(c))):
@@ -75,11 +91,11 @@ def _sentence(verbs: dict[str, str | None]) -> str:
     return "; ".join(clauses) or "not tested"
 
 
-def _passing_tail(verbs: dict[str, str | None]) -> list[str]:
+def _passing_tail(verbs: dict[str, str | None], last_seen: Version | None) -> list[str]:
     """The unbroken releases that pass, if the bug was seen before them and nothing fails after."""
     columns = list(verbs)
     tail = [column for column in columns if verbs[column] == PASSES and _is_release(column)]
-    if len(tail) < 2:
+    if len(tail) < 2 or last_seen is None or last_seen >= Version(tail[0]):
         return []
     start = columns.index(tail[0])
     before = {verbs[column] for column in columns[:start]}
