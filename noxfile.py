@@ -50,3 +50,10 @@ def bench(session: nox.Session) -> None:
     """Time jaxbugs beside the bare scenarios and beside plain nox."""
     install(session, "lint")
     session.run("python", "-m", "bench", *session.posargs)
+
+
+@nox.session
+def bench_reduce(session: nox.Session) -> None:
+    """Time `jaxbugs reduce` beside plain pysource-minimize."""
+    install(session, "lint")
+    session.run("python", "-m", "bench.reducing", *session.posargs)

@@ -6,11 +6,13 @@ import hashlib
 import importlib.metadata
 import io
 import json
+import shutil
 import ssl
 import threading
 import time
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 # Computes on the GPU only with its plugin installed and a device visible, as the real one does.
 TINY_JAX = """
@@ -99,6 +101,11 @@ class LocalIndex:
     def publish(self, name, version, date, code="", *, yanked=False, **wheel):
         filename, data = build_wheel(name, version, code, **wheel)
         self._add(name, filename, data, date, yanked, wheel.get("requires_python"))
+
+    def publish_source(self, folder, date):
+        """A source distribution of a checkout that is named like lib-1.0."""
+        archive = Path(shutil.make_archive(str(folder), "gztar", folder.parent, folder.name))
+        self._add(folder.name.rpartition("-")[0], archive.name, archive.read_bytes(), date)
 
     def publish_pytest(self):
         """The real one that runs these tests, with what it needs."""

@@ -3,7 +3,7 @@
 import socket
 
 import pytest
-from project import statuses
+from project import statuses, write_checkout
 
 from harness.processes.confinement import why_not_confinable
 
@@ -54,3 +54,16 @@ def test_crashes_exits_and_hangs_end_alike(project):
     assert statuses(confined, "scenario") == statuses(free, "scenario")
     assert [r["signature"] for r in confined] == [r["signature"] for r in free]
     assert "in test_hang" in confined[-1]["output"]
+
+
+def test_a_package_is_built_only_when_that_is_allowed(project, index, tmp_path):
+    source, mark = write_checkout(tmp_path / "unbuilt-1.0", "unbuilt", "1.0", ""), tmp_path / "mark"
+    with (source / "backend.py").open("a") as backend:
+        backend.write(f"open({str(mark)!r}, 'w').close()")
+    index.publish_source(source, "2025-01-01")
+    project.write("s.py", "import jax, unbuilt\nunbuilt.absent")
+    arguments = ("reduce", "s.py", "--jax", "0.5.0")
+    assert "--allow-builds" in project.jaxbugs(*arguments, code=3).stderr
+    assert not mark.exists()
+    assert "unbuilt.absent" in project.jaxbugs(*arguments, "--allow-builds", code=0).stdout
+    assert mark.exists()

@@ -2,10 +2,12 @@
 
 import ast
 import json
+import signal
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from nbformat.v4 import new_code_cell, new_notebook
 from project import commit_all, git, write_checkout
 
 from harness.shrinking.search import shrink
@@ -73,6 +75,57 @@ def test_a_wrong_number_is_reduced_against_a_good_release(project):
 def test_a_spent_budget_keeps_the_best_so_far(project):
     answer = reduced(project, "long.py", "--budget", "0")
     assert answer["stopped_by"] == "budget" and "lib.half(x)" in answer["source"]
+
+
+def test_an_interrupt_keeps_the_best_so_far_and_the_cache_keeps_the_trials(project):
+    with project.start("reduce", "long.py", *ON_BAD, "--json") as process:
+        next(line for line in process.stderr if "lines after" in line)
+        process.send_signal(signal.SIGINT)
+        answer = json.loads(process.communicate(timeout=120)[0])
+    assert (process.returncode, answer["stopped_by"]) == (130, "interrupt")
+    assert answer["lines_after"] < answer["lines_before"]
+    assert (project.folder / "long_reduced.py").read_text() == answer["source"]
+    whole = reduced(project, "long.py")
+    kept = {path: path.stat().st_mtime_ns for path in (project.cache / "results").iterdir()}
+    assert reduced(project, "long.py")["source"] == whole["source"]
+    run_again = [path for path, stamp in kept.items() if path.stat().st_mtime_ns != stamp]
+    # Unconfined, a script may read other files, and so none of its trials is kept.
+    assert len(run_again) == 2 < len(kept) or not whole["confined"]
+
+
+def test_a_test_takes_its_fixtures_and_parameters_along(project, index):
+    index.publish_pytest()
+    code = """
+        import jax, lib, pytest
+        @pytest.fixture
+        def start(): return 10
+        @pytest.fixture(scope="function")
+        def size(start): yield start * 4
+        def test_fine(): pass
+        @pytest.mark.parametrize("scale, rate", [(0, 1), pytest.param(3, 1, id="large")])
+        def test_half(size, scale, rate): assert lib.half(size * scale) * rate >= 0
+        def test_own(start): assert lib.half(1) * start == 5
+        def test_folder(tmp_path): lib.half(9)
+    """
+    project.write("test_x.py", code)
+    assert code_of(reduced(project, "test_x.py")["source"]) == "import lib\nlib.half(2)"
+    assert "lib.half(1)" in reduced(project, "test_x.py::test_own")["source"]
+    said = project.jaxbugs("reduce", "test_x.py::test_folder", *ON_BAD, code=3).stderr
+    assert "into the test itself" in said
+
+
+def test_a_notebook_becomes_a_script(project):
+    sources = ("import jax, lib\n%matplotlib inline", "x = 40\nprint(x)", "lib.half(x)")
+    notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
+    project.write("n.ipynb", json.dumps(notebook))
+    assert code_of(reduced(project, "n.ipynb")["source"]) == "import lib\nlib.half(2)"
+
+
+def test_a_slowdown_keeps_what_is_slow(project):
+    project.write("t.py", "import jax\nprint(1)\nprint('cost', 40 if jax.release[1] == 6 else 1)")
+    flags = ("--good", "0.5.0", "--compare", "time", "--metric", r"cost (\d+)")
+    source = reduced(project, "t.py", *flags)["source"]
+    assert "jax.release[1] == 6" in source and "print(1)" not in source
 
 
 def test_refusals(project):

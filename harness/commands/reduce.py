@@ -34,7 +34,7 @@ from harness.workflows.reduce.workflow import DEFAULT_BUDGET, ReduceOptions, red
 @budget_option(DEFAULT_BUDGET)
 @json_option
 @confining_options
-@shared_options("python", "extras", "workers", "scenarios", "env", "expect")
+@shared_options("fresh", "python", "extras", "workers", "scenarios", "env", "expect")
 @comparing_options
 def command(shared: Options, file: str, out: Path | None, as_json: bool, **own: Any) -> int:
     """Shrink a script, a test or a notebook while it stays the same bug.

@@ -72,8 +72,8 @@ class Checkouts:
                 return build
         copy = self._copy(project)
         wheel = self._build(copy, python)
-        # A bisection's copies are gone with the command, and compiled code has unknown inputs.
-        if project.is_relative_to(self._supervisor.scratch) or "-none-any" not in wheel.name:
+        # Compiled code has unknown inputs.
+        if "-none-any" not in wheel.name:
             return Build(wheel)
         wheel, copied = self._keep(wheel), _copied_modules(wheel, project, stamps)
         others = {name: stamp for name, stamp in stamps.items() if name not in copied}

@@ -71,7 +71,8 @@ def program_stamps(programs: tuple[str, ...]) -> list[tuple[str, float]]:
 
 def _key(job: Job, scenario: Scenario, environment: Environment) -> str:
     variables = {**job.variables, **scenario.env}
-    if not environment.key or job.mode != "run" or may_read_other_files(job.case, variables):
+    case = replace(job.case, plain=False) if job.is_self_contained else job.case
+    if not environment.key or job.mode != "run" or may_read_other_files(case, variables):
         return ""
     return digest(
         _harness_and_machine(),

@@ -30,6 +30,8 @@ class Job:
     starts_first: bool = False
     # The case has no evidence from this backend on this kind of machine.
     is_first_observation: bool = False
+    # Though a user's own file, it cannot reach the files around it, so its outcomes may be kept.
+    is_self_contained: bool = False
 
     @property
     def request(self) -> Request | None:

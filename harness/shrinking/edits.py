@@ -50,12 +50,26 @@ def unwrapped(tree: ast.Module) -> Iterator[Edit]:
     for node in ast.walk(tree):
         if isinstance(node, ast.If | ast.For | ast.While | ast.With | ast.Try):
             yield {node: node.body}
+            if isinstance(node, ast.For):
+                yield from ({node: [turn, *node.body]} for turn in _single_turns(node))
             if not isinstance(node, ast.With) and node.orelse:
                 yield {node: node.orelse}
         elif isinstance(node, Definition):
             yield from ({decorator: None} for decorator in node.decorator_list)
         elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Tuple):
             yield {node: ast.Expr(node.value)}
+            names, values = node.targets[0].elts, getattr(node.value, "elts", [])
+            for name, value in zip(names, values, strict=False):
+                yield {node: ast.Assign([name], value)}
+        elif isinstance(node, ast.Assert):
+            yield {node: ast.Expr(node.test)}
+
+
+def _single_turns(loop: ast.For) -> Iterator[ast.stmt]:
+    if isinstance(loop.iter, ast.List | ast.Tuple):
+        yield from (ast.Assign([loop.target], value) for value in loop.iter.elts[:8])
+    elif ast.unparse(loop.iter).startswith("range("):
+        yield ast.Assign([loop.target], ast.Constant(0))
 
 
 def with_plain_values(tree: ast.Module) -> Iterator[Edit]:
@@ -88,6 +102,8 @@ def _parts(node: ast.expr) -> list[ast.expr]:
             return parts
         case ast.BinOp(left=left, right=right) | ast.IfExp(body=left, orelse=right):
             return [left, right]
+        case ast.Compare(left=left, comparators=others):
+            return [left, *others]
         case ast.UnaryOp(operand=part) | ast.Subscript(value=part):
             return [part]
     return []

@@ -6,9 +6,9 @@ from pathlib import Path
 from packaging.version import Version
 
 from harness.basics.errors import InputError
+from harness.environments.sources import at_commit
 from harness.plan.columns import Column
 from harness.plan.jobs import Job
-from harness.processes.git import git
 from harness.workflows.bisect.releases import Subject
 from harness.workflows.bisect.repository import Repository
 
@@ -24,9 +24,8 @@ class CommitLine:
         self, subject: Subject, repo: Path, first: str, last: str, column: Column | None
     ) -> None:
         self._subject = subject
-        self._supervisor = subject.session.supervisor
         self._column = column
-        self.repository = repository = Repository(self._supervisor, repo)
+        self.repository = repository = Repository(subject.session.supervisor, repo)
         newest = repository.commit("--to", last or "HEAD")
         oldest = [repository.commit("--from", first)] if first else []
         self._first, self._last = (_release_in(name) for name in (first, last))
@@ -45,13 +44,9 @@ class CommitLine:
 
     def job(self, point: int, among: int | None = None) -> Job:
         """`among` is another point, whose companions it then gets."""
-        commit = self.labels[point]
-        copy = self._supervisor.scratch / "commits" / commit
-        if not copy.exists():
-            self.repository.git("clone", "--quiet", "--shared", "--no-checkout", ".", str(copy))
-            git(self._supervisor, copy, "checkout", "--quiet", "--detach", commit)
+        project = self.repository.top.resolve() / self.repository.project
         column = self._column or Column.of("jax", self._jax_for(point if among is None else among))
-        return self._subject.job(column).with_sources([str(copy / self.repository.project)])
+        return self._subject.job(column).with_sources([at_commit(str(project), self.labels[point])])
 
     def _jax_for(self, point: int) -> str:
         commit = self.labels[point]

@@ -12,6 +12,7 @@ from harness.corpus.requirements import name_of
 from harness.corpus.script import distribution_of, imported_modules, parse_source
 from harness.execution.findings import Finding
 from harness.workflows.add.uv_header import put_era
+from harness.workflows.reduce.plain_call import calling
 from harness.workflows.session import Session
 
 
@@ -20,7 +21,7 @@ def script_of(case: Case, scenario: Scenario) -> str:
     body = parse_source(case.path, case.source).body
     if scenario.name != WHOLE_FILE:
         body = [node for node in body if not _is_main_block(node)]
-        body += ast.parse(_call_of(scenario.name, body)).body
+        body = calling(scenario.name, body)
     future = [n for n in body if isinstance(n, ast.ImportFrom) and n.module == "__future__"]
     lines = [f"os.environ[{k!r}] = {v!r}" for k, v in scenario.env.items() if not is_secret(k, v)]
     setting = ast.parse("\n".join(["import os", *lines] if lines else [])).body
@@ -54,12 +55,3 @@ def standalone(session: Session, finding: Finding, source: str) -> str:
 
 def _is_main_block(node: ast.stmt) -> bool:
     return isinstance(node, ast.If) and "__main__" in ast.unparse(node.test)
-
-
-def _call_of(test: str, body: list[ast.stmt]) -> str:
-    owner, _, name = test.partition("[")[0].partition("@")[0].rpartition("::")
-    if not (name.isidentifier() and (owner.isidentifier() or not owner)):
-        return ""
-    if any(isinstance(node, ast.ClassDef) and node.name == owner and node.bases for node in body):
-        return f"{owner}({name!r}).debug()"
-    return f"{owner}().{name}()" if owner else f"{name}()"

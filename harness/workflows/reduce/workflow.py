@@ -1,5 +1,6 @@
 """Finds the failure, makes sure that it is steady, shrinks its program and confirms the result."""
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -7,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from harness.basics.errors import HarnessError, InputError, Interrupted
 from harness.basics.settings import usable_cores
 from harness.corpus.case import WHOLE_FILE, Case, Scenario
+from harness.corpus.editing.formatting import formatted
 from harness.execution.findings import Finding
 from harness.plan.jobs import Job
 from harness.shrinking.search import shrink
@@ -24,7 +26,7 @@ DEFAULT_BUDGET = 600.0
 MAX_LINES = 5000
 # A trial that takes this many times as long as the whole program has become another one.
 PATIENCE = 5
-MIN_TIMEOUT = 10
+MIN_TIMEOUT = 20
 
 
 @dataclass(frozen=True)
@@ -69,13 +71,15 @@ def reduce(session: Session, case: Case, options: ReduceOptions) -> Reduction:
         return trials.first_showing(bug, sources)
 
     cores = session.options.workers or usable_cores()
+    fewest = lines_in(case.source)
     try:
         for better in shrink(
             trials.script, first_showing, 1 if options.comparing.by == TIME else cores
         ):
-            if lines_in(better) < lines_in(found[-1]):
-                session.observer.note(f"{lines_in(better)} lines after {trials.count} trials")
             found.append(better)
+            if (now := lines_in(formatted(better))) < fewest:
+                fewest = now
+                session.observer.note(f"{now} lines after {trials.count} trials")
     except _OutOfBudget:
         stopped_by = "budget"
     except Interrupted:
@@ -129,7 +133,9 @@ class _Trials:
         self._check_script(bad[0])
         if bad[0].ending is not Ending.TIMEOUT:
             slowest = max(each.duration for each in (*bad, *good))
-            self._timeout = min(max(PATIENCE * slowest, MIN_TIMEOUT), self._timeout)
+            # In coarse steps, since the cache keeps a trial under its timeout too.
+            steps = max(math.ceil(math.log(PATIENCE * slowest / MIN_TIMEOUT, 3)), 0)
+            self._timeout = min(MIN_TIMEOUT * 3**steps, self._timeout)
         if not bad[0].passed:
             return same_bug.failure(bad[0], self.script, path.name, bool(good))
         if options.comparing.by == OUTPUT and (bug := same_bug.other_output(bad, good)):
@@ -140,11 +146,15 @@ class _Trials:
         what = f"is as on {options.good}" if options.comparing.by else "does not fail"
         raise HarnessError(f"{path}: {what} on {options.jax}; name a release with the bug in --jax")
 
-    def first_showing(self, bug: same_bug.Bug, sources: Sequence[str]) -> str | None:
+    def first_showing(
+        self, bug: same_bug.Bug, sources: Sequence[str], again: bool = False
+    ) -> str | None:
+        """Unless run `again`, a trial may come from the cache, which lets a reduction resume."""
+        again = again or self._options.comparing.by == TIME
         allowed = list(filter(bug.allows, sources))
-        for source, bad in zip(allowed, self._run(self._bad, allowed), strict=True):
+        for source, bad in zip(allowed, self._run(self._bad, allowed, again), strict=True):
             if bug.fits(bad) and (
-                not self._good or bug.differs(bad, *self._run(self._good, [source]))
+                not self._good or bug.differs(bad, *self._run(self._good, [source], again))
             ):
                 return source
         return None
@@ -154,7 +164,7 @@ class _Trials:
         for source in dict.fromkeys([*found[:-6:-1], found[len(found) // 2], found[0]]):
             text = standalone(self._session, replace(self._finding, job=self._bad), source)
             loose = replace(bug, allows=lambda source: True)
-            if self.first_showing(loose, [text]) and self.first_showing(loose, [text]):
+            if all(self.first_showing(loose, [text], again=True) for _ in range(2)):
                 return text
         raise HarnessError(f"{self._bad.case.path}: does not fail steadily; make it do so first")
 
@@ -170,12 +180,14 @@ class _Trials:
             if not same_outcome(own.outcomes[name], outcome):
                 raise HarnessError(
                     f"{path}: {name} ends otherwise when it is simply called "
-                    f"({outcome.detail or 'a pass'}); write its fixtures and parameters into it"
+                    f"({outcome.detail or 'a pass'}); put what pytest gives it into the test itself"
                 )
 
-    def _run(self, job: Job, sources: Sequence[str]) -> list[Outcome]:
+    def _run(self, job: Job, sources: Sequence[str], again: bool = True) -> list[Outcome]:
         cases = (as_case(job.case, self._scenario, text, self._timeout) for text in sources)
-        findings = self._session.run([replace(job, case=case) for case in cases], again=True)
+        is_alone = self._session.supervisor.confines or not job.case.plain
+        trials = [replace(job, case=case, is_self_contained=is_alone) for case in cases]
+        findings = self._session.run(trials, again=again)
         self.count += len(findings)
         if findings and job is self._bad:
             self._finding = findings[0]
