@@ -63,6 +63,11 @@ TRUE_CASES = {
     "neighbour": (fenced(CHECK) + "jax 0.7.0", False),
     "no version": (fenced(CHECK), False),
     "submodule": (fenced(f"import xml\nxml.dom.Node\n{CHECK}") + ON, False),
+    "only assigned": (fenced("empty = lib.area(0)  # should be 0") + ON, False),
+    "an unknown line": (
+        fenced("print(mine(0))\nprint(lib.area(0))  # should be 0") + ON,
+        False,
+    ),
     "fragments after it": (fenced(f"{CHECK}\nprint(undefined)") + ON, False),
 }
 
@@ -74,6 +79,17 @@ def test_a_report_becomes_a_true_case(project, text, has_control):
     assert (found["bug", "reported"], found["bug", "0.7.0"]) == ("reproduced", "passed")
     controls = [status for (role, _), status in found.items() if role == "control"]
     assert controls == ["passed"] * 2 * has_control
+
+
+def test_a_copied_page_runs_on_the_release_of_its_day(project):
+    told = add(project, f"Area is off #3\nsomeone opened on May 2, 2025\n{fenced(CHECK)}")
+    assert "Ran on jax 0.6.0" in told and "Tried" not in told
+
+
+def test_a_release_in_between_confirms_what_the_newest_cannot_run(project):
+    project.index.publish_jax("0.8.0", "2025-10-10", "raise RuntimeError('gone')")
+    told = add(project, fenced(f"import jax\n{CHECK}") + ON)
+    assert "It passes on jax 0.7.0. On jax 0.8.0 it ends otherwise" in told
 
 
 def test_a_notebook_is_a_report_too(project):

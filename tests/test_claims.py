@@ -78,6 +78,8 @@ IMPORTS = (
         ("print(js.beta(1, 2), scipy.special.beta(1, 2))", "js.beta(1, 2)"),
         ("g = jax.jit(f)\na, b = 1, 2\nprint(f'{g(a)} {f(a)}')", "g(a)"),
         ("print('eager:', jnp.sin(1))\nprint('compiled:', g(1))", "g(1)"),
+        ("a = np.ones(3)\nprint(a[9])\na = jnp.ones(3)\nprint(a[9])", "a[9]"),
+        ("plt.plot(k, np.i0(k), ':')\nplt.plot(k, jnp.i0(k), label='a')", "jnp.i0(k)"),
         ("print(jnp.sin(1.0))\nprint(jnp.cos(1.0))", None),
         ("x = np.array(1.0)\nprint(x)\nprint(jnp.cos(x))", None),
     ],

@@ -191,5 +191,7 @@ def succeeded(doing: str, finished: Finished) -> Finished:
     if "missing an upload date" in text or "has no publish time" in text:
         raise HarnessError(f"the index gives no upload times, so no era can be resolved: {cause}")
     if _NO_WHEEL.search(text):
+        if "`--no-build`" in text:
+            cause += " Building from source is off; `reduce` and `triage` have --allow-builds."
         raise NoWheel(f"no wheel fits this era, Python and platform: {cause}")
     raise Conflict(f"{doing} failed: {cause}")

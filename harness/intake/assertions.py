@@ -83,7 +83,7 @@ def equals_check(spot: Spot, seen: Value, right: Any, origin: str, rounding: flo
 
 def twin_check(spot: Spot, twin: Spot, want: Value, tolerance: float, aspect: str) -> Check:
     """`aspect` is what differs: "values", "signs", "shape" or "text"."""
-    name, origin = name_of(spot), f"its twin, {name_of(twin)}"
+    name, origin = name_of(spot), f"its twin, {name_of(twin, 'in the same code')}"
     sizes = [abs(item) for item in want.items or () if cmath.isfinite(item)]
     margin = f", atol={max(sizes) * 1e-6:.1g}" if len(sizes) > 1 and max(sizes) else ""
     code = {
@@ -110,12 +110,11 @@ def are_close(
     )
 
 
-def name_of(spot: Spot) -> str:
+def name_of(spot: Spot, nameless: str = "the result") -> str:
     """Safe inside a string or a comment."""
-    text = spot.text if len(spot.text) <= 40 else spot.label.strip(" :=") or "the result"
+    text = spot.text if len(spot.text) <= 40 else spot.label.strip(" :=") or nameless
     return (
-        re.sub(r"[^\w .,()\[\]=*+/<>-]|\b(got|want)\b", "", text, flags=re.ASCII)[:40]
-        or "the result"
+        re.sub(r"[^\w .,()\[\]=*+/<>-]|\b(got|want)\b", "", text, flags=re.ASCII)[:40] or nameless
     )
 
 

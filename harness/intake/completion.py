@@ -158,22 +158,5 @@ def up_to(program: str, failing: int) -> str:
     return "\n".join([*program.split("\n")[: first_line(dropped) - 1], ""]) if dropped else program
 
 
-def without_swallowing(program: str) -> str:
-    """The program with each handler that only prints its exception raising it instead.
-
-    Empty if it has none.
-    """
-    tree = ast.parse(program)
-    handlers = [
-        node
-        for node in ast.walk(tree)
-        if isinstance(node, ast.ExceptHandler)
-        and all(re.match(r"print\(|traceback\.|import ", ast.unparse(s)) for s in node.body)
-    ]
-    for handler in handlers:
-        handler.body = [ast.Raise()]
-    return ast.unparse(tree) + "\n" if handlers else ""
-
-
 def completed(program: str, text: str = "") -> str:
     return with_exit_as_assertion(with_calls(with_imports(program)), text)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from markdown_it import MarkdownIt
 
@@ -31,6 +33,7 @@ _EXCEPTION = re.compile(
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FRAME = re.compile(r"(?:site|dist)-packages[/\\](\w+)")
 _FIRST_COMMENT = re.compile(r"^(?:#+ *Comments\b|\S+ commented (?:on|\d|last|yes)).*", re.MULTILINE)
+_OPENED = re.compile(r"\bopened (?:this issue\s+)?(?:on\s+)?(\w{3} \d\d?, \d{4})")
 _LIBRARIES = ("equinox", "diffrax", "flax", "optax", "numpyro", "lineax", "optimistix", "jaxopt")
 
 
@@ -90,9 +93,17 @@ def read_issue(
         also_broken=versions.also_broken,
         exact_python=versions.exact_python,
         advised_variables={name: value for name, value in advised if variables.get(name) != value},
-        date=date,
+        date=date or _day_it_was_opened(text),
         is_issue=True,
     )
+
+
+def _day_it_was_opened(text: str) -> str:
+    """As the page of an issue says it, above the report."""
+    for found in _OPENED.findall(text[:1000]):
+        with suppress(ValueError):
+            return f"{datetime.strptime(found, '%b %d, %Y'):%Y-%m-%d}T23:59:59Z"
+    return ""
 
 
 def _plain(text: str) -> str:

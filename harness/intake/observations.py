@@ -1,4 +1,4 @@
-"""The values that a program shows: what it prints, and what a REPL would echo."""
+"""The values that a program shows: what it prints or plots, and what a REPL would echo."""
 
 import ast
 import json
@@ -12,6 +12,7 @@ from typing import Any
 
 from harness.intake.completion import with_statements
 
+_PLOT = re.compile(r"(plt|ax\w*(\[.*\])?)\.(plot|semilog[xy]|loglog|scatter)")
 _MARK = "@@jaxbugs "
 # Runs in the report's environment. It records each value's first few turns, and hands it back.
 _RECORDER = f"""
@@ -123,6 +124,12 @@ def _number(text: str) -> Any:
 
 def _shown_by(statement: ast.Expr, is_top: bool) -> Iterator[tuple[ast.expr, str]]:
     call = statement.value
+    if isinstance(call, ast.Call) and call.args and _PLOT.fullmatch(ast.unparse(call.func)):
+        curves = [each for each in call.args[:2] if not isinstance(each, ast.Constant)]
+        legend = [each.value for each in call.keywords if each.arg == "label"]
+        label = "".join(str(each.value) for each in legend if isinstance(each, ast.Constant))
+        yield from ((part, label) for curve in curves[-1:] for part in _parts(curve))
+        return
     if not (isinstance(call, ast.Call) and ast.unparse(call.func) in ("print", "display")):
         if is_top and not isinstance(call, ast.Constant | ast.Await):
             yield from ((part, "") for part in _parts(call))

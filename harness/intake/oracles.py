@@ -18,7 +18,11 @@ from harness.intake.twins import Origins, is_called_right, is_called_wrong
 
 TWIN_TOLERANCE = 1e-3
 _COMPARISON = re.compile(r"allclose|array_equal|isclose|tree_equal| == |isfinite")
-_WRONG = re.compile(r"wrong|incorrect|inconsistent|mismatch|differ|invalid|not match", re.I)
+_WRONG = re.compile(
+    r"wrong|incorrect|inconsistent|mismatch|differ|invalid|(not|n't) (match|agree)|disagree"
+    r"|inaccura|unexpected (result|value|output)",
+    re.IGNORECASE,
+)
 _FINDS_NAN = re.compile(r"isnan|isinf")
 _NOT_A_RESULT = re.compile(r"__version__|devices\(|\btime(it)?\.|perf_counter|\bid\(")
 
@@ -86,12 +90,14 @@ class Oracles:
 
         Empty if there is none.
         """
+        results, title = self._results(), self._text.partition("\n")[0]
+        is_the_complaint = len(results) == 1 and _WRONG.search(title)
         twins = {
             spot.statement: twin
-            for spot in self._results()
-            if (twin := self._origins.in_numpy(spot)) and self._is_told(spot)
+            for spot in results
+            if (twin := self._origins.in_numpy(spot)) and (is_the_complaint or self._is_told(spot))
         }
-        if not twins or not _WRONG.search(self._text.partition("\n")[0]):
+        if not twins or not _WRONG.search(self._words):
             return ""
         lines = self._code.split("\n")
         for statement in sorted(twins, key=lambda each: -each.lineno):

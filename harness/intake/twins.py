@@ -85,7 +85,7 @@ class Origins:
             else ""
         )
 
-    def _trust(self, spot: Spot) -> tuple[int, int]:
+    def _trust(self, spot: Spot) -> tuple[int, int, bool]:
         is_unjitted = any(
             isinstance(node, ast.With)
             and "disable_jit" in ast.unparse(node.items[0])
@@ -93,7 +93,10 @@ class Origins:
             for node in ast.walk(self._tree)
         )
         foreign = sum(bool(_OTHER_LIBRARY.match(name)) for name in self.calls(spot))
-        return foreign, 1 if is_unjitted else -len(re.findall(r"jit\b", self.spelled(spot, False)))
+        text = self.spelled(spot, False)
+        jits = len(re.findall(r"jit\b", text))
+        # Indexing and operators call nothing, so only their arrays tell whose work they are.
+        return foreign, 1 if is_unjitted else -jits, "jax" not in text
 
     def _learn(self, node: ast.AST) -> None:
         defined: list[tuple[ast.expr, ast.expr]] = []

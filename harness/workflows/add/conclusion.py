@@ -27,6 +27,7 @@ from harness.results.model import Result
 from harness.verdict.outcome import Ending
 from harness.verdict.signatures import same_outcome
 from harness.verdict.status import Status
+from harness.workflows.add.confirmation import confirmation
 from harness.workflows.add.files import keep_draft, write_new
 from harness.workflows.add.programs import Programs, Shown
 from harness.workflows.add.proposal import Proposal
@@ -99,7 +100,7 @@ def conclude(
         kept = keep_draft(draft) if report.text else None
         return Addition(report, finding, None, trial.refusal, missing, kept, trial.notes)
     if shown and report.text:
-        trial.notes += _on_newest(programs, finding, shown.setting)
+        trial.notes += confirmation(programs, finding, shown.setting)
     case = _standalone(session, finding, trial)
     results = [r for each in (finding, *working) for r in results_of(each, session.options.flags)]
     anchor = next(
@@ -139,24 +140,6 @@ def _on_working_releases(
         else:
             trial.notes.append(f"{release} is said to work, but gave {scrub(outcome.detail)}.")
     return passed
-
-
-def _on_newest(programs: Programs, bad: Finding, setting: Setting) -> list[str]:
-    """Only a pass on a fixed release shows that the case asks for what is right."""
-    newest = programs.on_newest(setting)
-    if newest.pins == setting.pins:
-        return []
-    [finding] = programs.session.run([programs.job(bad.job.case, newest.pins).only([SCENARIO])])
-    outcome = finding.outcomes[SCENARIO]
-    if outcome.passed:
-        return [f"It passes on {newest}, the newest; `jaxbugs bisect --write` finds the fix."]
-    if same_outcome(outcome, bad.outcomes[SCENARIO]):
-        return [
-            f"It fails on {newest} too: the bug is alive, or the case asks for the wrong thing."
-        ]
-    return [
-        f"On {newest} it ends otherwise ({scrub(outcome.detail)}), so nothing confirms the case."
-    ]
 
 
 def python_note(report: Report, finding: Finding) -> list[str]:

@@ -152,7 +152,10 @@ class Programs:
                 break
             code = with_statements(attempt.code, [f"import {module}"])
             [repaired] = self.run([(code, setting.variables)], setting.pins)
-            if repaired.outcome.name == "ModuleNotFoundError":
+            if (
+                repaired.outcome.name == "ModuleNotFoundError"
+                and module in repaired.outcome.message
+            ):
                 break
             attempt = repaired
         return attempt

@@ -34,8 +34,12 @@ class Search:
         ran_on = (
             {**facts.packages, "python": facts.python.rpartition(".")[0]} if facts.python else {}
         )
-        # No other version supplies a package, and each try of a hang takes minutes.
-        is_hopeless = missing_package(own.outcome) or own.outcome.ending is Ending.TIMEOUT
+        # No other version supplies a package or a name, and each try of a hang takes minutes.
+        is_hopeless = (
+            missing_package(own.outcome)
+            or own.outcome.ending is Ending.TIMEOUT
+            or (self.attempts and all(each.outcome.name == "NameError" for each in self.attempts))
+        )
         if not self.shown and own.outcome.passed:
             self.shown = self._by_working_release(own, first)
         further = chain() if self.shown or is_hopeless else settings.further(first, ran_on)

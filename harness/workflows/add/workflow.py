@@ -6,10 +6,10 @@ from harness.basics.errors import InputError
 from harness.basics.scrubbing import scrub
 from harness.corpus.editing.formatting import formatted
 from harness.corpus.requirements import versions_of
-from harness.intake.completion import without_swallowing
 from harness.intake.draft import draft_of, with_reported
 from harness.intake.report import Variant
 from harness.intake.script_to_scenario import SCENARIO, fails_in_opening, lift_variables
+from harness.intake.second_tries import second_tries
 from harness.intake.symptoms import missing_package
 from harness.workflows.add.conclusion import Addition, conclude, python_note
 from harness.workflows.add.extras import passing_extras
@@ -38,9 +38,10 @@ def add(session: Session, proposal: Proposal) -> Addition:
     first = settings.first(proposal.companions, draft.scenarios[0].env)
     if not proposal.is_bare:
         return conclude(programs, proposal, with_reported(draft, first.pins), first)
-    variants = [Variant(report.code), *sorted(report.variants, key=lambda each: each.is_advice)]
-    if report.exceptions and (raising := without_swallowing(report.code)):
-        variants.insert(1, Variant(raising))
+    variants = [
+        *map(Variant, (report.code, *second_tries(report))),
+        *sorted(report.variants, key=lambda each: each.is_advice),
+    ]
     # The settings carry the variables, so that a control can do without them.
     codes = [lift_variables(draft.path, formatted(variant.code))[0] for variant in variants]
     search = Search(programs, codes)
