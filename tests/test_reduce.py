@@ -157,6 +157,19 @@ def test_shrinking_ends_and_offers_only_programs(lines):
     assert best in ("g(1)", "g(1.0)")
 
 
+def test_dead_entries_and_arguments_go_from_behind_a_transformation():
+    def shows_it(source):
+        try:
+            exec(source, {"grad": lambda function: function})
+        except Exception as error:
+            return isinstance(error, ZeroDivisionError) and "grad(" in source and "['a']" in source
+        return False
+
+    source = "def loss(w, labels):\n    return 1 / w['a']\ngrad(loss)({'a': 0, 'b': 2}, [3])"
+    *_, best = shrink(source, lambda sources: next(filter(shows_it, sources), None), 2)
+    assert "labels" not in best and "'b'" not in best
+
+
 def test_triage_names_the_package_and_its_commit(project, tmp_path):
     repo = tmp_path / "lib"
     write_checkout(repo, "lib", "2.0.1", GOOD)

@@ -117,13 +117,24 @@ def without_arguments(tree: ast.Module) -> Iterator[Edit]:
             case ast.List(elts=elements) | ast.Tuple(elts=elements) if len(elements) > 1:
                 yield dict.fromkeys(elements[1:])
                 yield from ({each: None} for each in elements[:8])
-            case ast.FunctionDef(name=name, args=ast.arguments(args=parameters, defaults=defaults)):
+            case ast.Dict(keys=keys, values=values):
+                for key, value in zip(keys[:8], values, strict=False):
+                    yield from [{key: None, value: None}] if key else []
+            case ast.FunctionDef(args=signature) | ast.Lambda(args=signature):
+                parameters, defaults = signature.args, signature.defaults
                 for place, parameter in enumerate(parameters):
                     if parameter.arg not in used(node):
-                        passed = [a for call in _calls(tree, name) for a in call.args[place:][:1]]
+                        passed = [a for call in _callers(tree, node) for a in call.args[place:][:1]]
                         default = defaults[place - len(parameters) :][:1]
                         has_default = len(parameters) - place <= len(defaults)
                         yield dict.fromkeys([parameter, *passed, *default[:has_default]])
+
+
+def _callers(tree: ast.Module, function: ast.FunctionDef | ast.Lambda) -> list[ast.Call]:
+    """Those through a transformation too, like `jax.grad(function)(x)`."""
+    mentions = _uses(tree, function.name) if isinstance(function, ast.FunctionDef) else [function]
+    calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+    return [call for call in calls if any(each in mentions for each in ast.walk(call.func))]
 
 
 def inlined(tree: ast.Module) -> Iterator[Edit]:
