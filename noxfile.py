@@ -57,3 +57,10 @@ def bench_reduce(session: nox.Session) -> None:
     """Time `jaxbugs reduce` beside plain pysource-minimize."""
     install(session, "lint")
     session.run("python", "-m", "bench.reducing", *session.posargs)
+
+
+@nox.session
+def bench_scaling(session: nox.Session) -> None:
+    """Time `list`, `lint`, `audit` and the page on 100 and 1,000 cases."""
+    install(session)
+    session.run("python", "-m", "bench.scaling")

@@ -14,7 +14,6 @@ from pathlib import Path
 import psutil
 
 from bench.rivals import limit_seconds, peer_seconds
-from bench.scaling import list_and_plan_seconds
 from bench.workload import fetch_wheels, workload_of
 from harness.basics.settings import cache_folder, usable_cores
 from harness.corpus.workspace import Workspace
@@ -86,13 +85,6 @@ def compare(folder: Path, wheels: str) -> None:
         row(f"`--fresh`, {name}", measured, "under 1", ours.seconds < peer)
 
 
-def scale(folder: Path) -> None:
-    small, large = (list_and_plan_seconds(size, folder / str(size)) for size in (50, 500))
-    for name, few, many in zip(("`jaxbugs list`", "planning"), small, large, strict=True):
-        measured = f"{many:.2f} s (50 cases: {few:.2f} s)"
-        row(f"{name}, 500 cases", measured, "under 1 s, linear", many < min(1, 12 * few))
-
-
 def main() -> None:
     real = Workspace.find()
     wheels = os.environ.setdefault("UV_CACHE_DIR", str(wheel_cache(cache_folder())))
@@ -101,7 +93,7 @@ def main() -> None:
     # A copy of the corpus and a cache of its own, on the disk of the wheels so that links work.
     with tempfile.TemporaryDirectory(dir=cache_folder()) as name:
         folder = Path(name)
-        for part in (real.cases, real.locks, real.snapshot.parent):
+        for part in (real.cases, real.locks, real.root / "evidence", real.snapshot.parent):
             shutil.copytree(part, folder / part.relative_to(real.root))
         shutil.copy(real.matrix, folder)
         os.environ["JAXBUGS_CACHE"] = str(folder / "cache")
@@ -112,7 +104,6 @@ def main() -> None:
             for built in ("environments", "bytecode"):
                 shutil.rmtree(cache_folder() / built)
             compare(folder, wheels)
-            scale(folder)
 
 
 main()

@@ -1,45 +1,72 @@
-"""How listing and planning grow with the corpus."""
+"""`nox -s bench_scaling`: how the commands that run nothing grow with the corpus."""
 
 import contextlib
+import json
+import os
 import shutil
 import subprocess
 import sys
-import time
+import tempfile
+from collections import defaultdict
 from itertools import cycle
 from pathlib import Path
 
 from harness.corpus.workspace import Workspace
-from harness.workflows.session import open_session
 
-TRIES = 3
+SIZES = (100, 1000)
+TRIES = 2
+COMMANDS = {
+    "`list`": ["list"],
+    "`lint`": ["lint"],
+    "`audit`": ["audit", "jax==0.7.2", "equinox==0.13.1", "optax==0.2.5"],
+    "`report`, which writes the page": ["report", "results.json"],
+}
 
 
-def list_and_plan_seconds(size: int, folder: Path) -> tuple[float, float]:
-    """The best of a few tries, on copies of the real cases and the default profile."""
+def write_corpus(size: int, folder: Path) -> None:
+    """Copies of the real cases, with their evidence and their results in the snapshot."""
     real = Workspace.find()
-    (folder / "cases").mkdir(parents=True)
-    shutil.copy(real.matrix, folder)
+    snapshot = json.loads(real.snapshot.read_text())
+    results = defaultdict(list)
+    for result in snapshot["results"]:
+        results[result["case"]].append(result)
     shutil.copytree(real.locks, folder / "locks")
-    for number, path in zip(range(size), cycle(real.paths.values())):
-        name = path.name if number < len(real.paths) else f"copy_{number}.py"
-        shutil.copy(path, folder / "cases" / name)
-    with contextlib.chdir(folder):
-        return min(_list() for _ in range(TRIES)), min(_plan() for _ in range(TRIES))
+    shutil.copy(real.matrix, folder)
+    (folder / "cases").mkdir()
+    (folder / "evidence").mkdir()
+    run = snapshot | {"cases": [], "results": []}
+    for number, case in zip(range(size), cycle(snapshot["cases"])):
+        old = case["id"]
+        new = old if number < len(snapshot["cases"]) else f"copy_{number}_of_a_case"
+        shutil.copy(real.paths[old], folder / "cases" / f"{new}.py")
+        shutil.copy(real.root / "evidence" / f"{old}.toml", folder / "evidence" / f"{new}.toml")
+        run["cases"].append(case | {"id": new})
+        run["results"] += [result | {"case": new} for result in results[old]]
+    (folder / "results.json").write_text(json.dumps(run))
 
 
-def _list() -> float:
-    started = time.monotonic()
-    subprocess.run([sys.executable, "-m", "harness", "list"], check=True, capture_output=True)
-    return time.monotonic() - started
+def processor_seconds(arguments: list[str]) -> float:
+    before = sum(os.times()[2:4])
+    command = [sys.executable, "-m", "harness", *arguments]
+    finished = subprocess.run(command, capture_output=True, text=True)
+    if finished.returncode > 1:
+        sys.exit(finished.stderr)
+    return sum(os.times()[2:4]) - before
 
 
-def _plan() -> float:
-    """Reads the cases, the matrix and the locks, and makes the jobs. The index is not timed."""
-    workspace = Workspace.find()
-    with open_session() as session:
-        session.environments.releases("jax")
-        started = time.monotonic()
-        cases, profile = workspace.select(), session.matrix.profile("default")
-        columns = session.columns.from_entries(profile.entries, cases)
-        session.planner.plan(cases, columns, profile.backends)
-        return time.monotonic() - started
+def main() -> None:
+    seconds = defaultdict(list)
+    for size in SIZES:
+        with tempfile.TemporaryDirectory() as folder:
+            write_corpus(size, Path(folder))
+            with contextlib.chdir(folder):
+                for name, arguments in COMMANDS.items():
+                    seconds[name].append(min(processor_seconds(arguments) for _ in range(TRIES)))
+    print(f"| command | {SIZES[0]} cases | {SIZES[1]:,} cases | |\n| --- | --- | --- | --- |")
+    for name, (few, many) in seconds.items():
+        growth = "linear" if many / few <= 1.2 * SIZES[1] / SIZES[0] else "**worse than linear**"
+        print(f"| {name} | {few:.1f} s | {many:.1f} s | {growth} |")
+
+
+if __name__ == "__main__":
+    main()
