@@ -12,6 +12,9 @@ from harness.corpus.loading import load_case
 # area() is wrong for 0 in lib 2.5, the release of jax 0.6.0's era, and right before and after.
 LIB = """
 def area(side): return side * side + (0.5 if __version__ == "2.5" and not side else 0.0)
+def old():
+    if __version__ == "2.5": __import__("warnings").warn("this is going away", FutureWarning)
+def pick(): return [1][__version__ == "2.5"]
 def draw(): raise ValueError("`draw` requires `canvas` to be installed.")
 """
 
@@ -68,6 +71,15 @@ TRUE_CASES = {
         fenced("print(mine(0))\nprint(lib.area(0))  # should be 0") + ON,
         False,
     ),
+    "the claim that a later release bears out": (
+        fenced("print(lib.area(2))  # should be 5\nprint(lib.area(0))  # should be 0") + ON,
+        False,
+    ),
+    "a warning": (
+        f"# old() warns\n{fenced('lib.old()')}```\nFutureWarning: this is going away\n```{ON}",
+        False,
+    ),
+    "a nightly": (fenced("lib.pick()") + "It raises an error.\n\njax: 0.7.0.dev20250501", False),
     "fragments after it": (fenced(f"{CHECK}\nprint(undefined)") + ON, False),
 }
 
@@ -90,6 +102,11 @@ def test_a_release_in_between_confirms_what_the_newest_cannot_run(project):
     project.index.publish_jax("0.8.0", "2025-10-10", "raise RuntimeError('gone')")
     told = add(project, fenced(f"import jax\n{CHECK}") + ON)
     assert "It passes on jax 0.7.0. On jax 0.8.0 it ends otherwise" in told
+
+
+def test_what_a_part_of_jax_needs_unasked_is_among_the_guessed_packages(project):
+    project.write("issue.md", fenced("jax.export.export(lib.area)"))
+    assert "absl-py" in project.jaxbugs("add", "issue.md", code=2).stdout
 
 
 def test_a_notebook_is_a_report_too(project):
@@ -128,6 +145,7 @@ def test_an_older_release_of_the_package_in_the_traceback_is_tried(project):
             "says works",
         ),
         (fenced(f"lib.draw()\n{CHECK}") + ON, "again with --with canvas"),
+        (fenced("lib.pick()") + f"It should raise a ValueError.{ON}", "asks for an error"),
         (fenced("print(lib.volume(0))") + f"That should be 0.{ON}", "shows no such error"),
         (
             fenced("print(lib.area(1))  # should be 1") + "Python 3.11.999, jax 0.6.0",

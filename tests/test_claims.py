@@ -98,6 +98,18 @@ def test_a_nan_is_wrong_only_if_the_report_complains_of_it():
     assert check_of(code, math.nan, text="log is slow") is None
 
 
+def test_a_complex_infinity_is_written_as_code():
+    code = "print(f())"
+    written = check_of(code, 1j, text="The expected result is `infj`.").written_into(code)
+    assert "complex(0.0, math.inf)" in written
+
+
+def test_a_false_comparison_is_right_where_the_bug_is_that_nothing_differs():
+    code, values = "print(f(1) == f(2))", {0: [Value("False", "bool", (), "bool", (False,))]}
+    assert Oracles(code, values, "f is unsteady").failing_check()
+    assert not Oracles(code, values, "f ignores its argument").failing_check()
+
+
 def test_controls_do_without_the_trigger():
     code = "import jax\nf = jax.jit(jax.vmap(abs))\nf(good)\nf(bad)\n"
     controls = {extra.name: extra for extra in derived_controls(code, {"A": "1"}, 3)}

@@ -67,3 +67,11 @@ def test_a_package_is_built_only_when_that_is_allowed(project, index, tmp_path):
     assert not mark.exists()
     assert "unbuilt.absent" in project.jaxbugs(*arguments, "--allow-builds", code=0).stdout
     assert mark.exists()
+
+
+def test_an_old_jax_without_a_wheel_is_built_all_the_same(project, index, tmp_path):
+    index.publish_source(write_checkout(tmp_path / "jax-0.4.9", "jax", "0.4.9", ""), "2023-05-01")
+    index.publish("jaxlib", "0.4.9", "2023-05-01")
+    project.write("s.py", "import jax\nassert jax.__version__ == '0.4.9'")
+    [result] = project.run("s.py", "--jax", "0.4.9", "--backend", "cpu", "--confine")
+    assert result["status"] == "passed", result["detail"]

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from packaging.utils import canonicalize_name
+from packaging.version import Version
 from uv import find_uv_bin
 
 from harness.basics.errors import HarnessError
@@ -20,6 +21,7 @@ from harness.processes.supervisor import Finished, Supervisor
 
 # Building these from source takes hours, so a missing wheel is a reason to skip.
 WHEELS_ONLY = ("jaxlib", "numpy", "scipy", "ml-dtypes", "mujoco", "grpcio", "tensorstore", "torch")
+FIRST_JAX_WHEEL = Version("0.4.15")
 # A user's settings for their own projects, which would change what a column means.
 _NOT_INHERITED = re.compile(
     r"VIRTUAL_ENV|CONDA_PREFIX|PYTHON(PATH|HOME)|GIT_(DIR|WORK_TREE|INDEX_FILE)|UV_(PYTHON"
@@ -68,13 +70,14 @@ class Uv:
         """Exact pins. A preference is kept unless a requirement forces it to move."""
         with self.supervisor.folder() as folder:
             wanted, pins = Path(folder, "wanted.in"), Path(folder, "pins.txt")
+            requirements = list(requirements)
             wanted.write_text("\n".join(requirements))
             pins.write_text("\n".join(preferences))
             self.check(
                 "resolving",
                 *("pip", "compile", wanted, "--output-file", pins, "--python", python),
                 *("--no-header", "--no-annotate", "--no-sources", *self._options, *options),
-                *(f"--only-binary={name}" for name in self._wheels_only),
+                *self._build_limits(requirements),
             )
             lines = pins.read_text().splitlines()
             return tuple(line for line in lines if line and line[0] not in "#- ")
@@ -84,13 +87,20 @@ class Uv:
             return
         command = ["pip", "install", "--python", str(python), "--no-deps", "--no-sources"]
         command += [*self._options, *options, *pins]
-        command += [f"--only-binary={name}" for name in self._wheels_only]
+        command += self._build_limits(pins)
         finished = self.call(*command)
         # Exact pins need no index when their wheels are cached.
         if not finished.ok and _NETWORK.search(finished.stderr):
             offline = self.call(*command, "--offline")
             finished = offline if offline.ok else finished
         succeeded("installing", finished)
+
+    def _build_limits(self, requirements: Sequence[str]) -> list[str]:
+        """Old JAX has no wheel. It is built all the same, being no stranger's package."""
+        pins = (re.fullmatch(r"jax(?:\[.*\])?==([\d.]+)", each) for each in requirements)
+        is_old = any(pin and Version(pin[1]) < FIRST_JAX_WHEEL for pin in pins)
+        limits = [f"--only-binary={name}" for name in self._wheels_only]
+        return [*limits, "--no-binary=jax"] if is_old and ":all:" in self._wheels_only else limits
 
     def name_of_url(self, url: str, python: Path) -> tuple[str, str]:
         """The distribution at a URL, and a requirement that fixes it at today's commit."""

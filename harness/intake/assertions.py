@@ -125,6 +125,10 @@ def _near_zero(seen: Value, rounding: float) -> float:
 
 
 def _literal(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_literal, value))}]"
+    if isinstance(value, complex) and not cmath.isfinite(value):
+        return f"complex({_literal(value.real)}, {_literal(value.imag)})"
     return re.sub(r"\b(nan|inf)\b", r"math.\1", repr(value))
 
 

@@ -102,9 +102,17 @@ def _function(origin: Path, extra: Extra, module: str) -> str:
     return as_function(origin, lift_variables(origin, formatted(extra.code))[0], extra.name, module)
 
 
+# Parts of JAX import these, but many of its releases do not require them.
+_NEEDED_UNASKED = {
+    "absl-py": r"jax\.export|jax\S* import export|\bpallas\b|jax\._src.*test_util",
+    "flatbuffers": r"(?s)\bexport\b.*\.serialize\(",
+}
+
+
 def _with_imports_of(case: Case, code: str) -> Case:
     modules = imported_modules(parse_source(case.path, code))
-    return replace(case, dependencies=tuple(sorted(set(map(distribution_of, modules)))))
+    unnamed = (package for package, use in _NEEDED_UNASKED.items() if re.search(use, code))
+    return replace(case, dependencies=tuple(sorted({*map(distribution_of, modules), *unnamed})))
 
 
 def with_reported(draft: Case, reported: Sequence[str]) -> Case:

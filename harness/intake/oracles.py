@@ -20,9 +20,11 @@ TWIN_TOLERANCE = 1e-3
 _COMPARISON = re.compile(r"allclose|array_equal|isclose|tree_equal| == |isfinite")
 _WRONG = re.compile(
     r"wrong|incorrect|inconsistent|mismatch|differ|invalid|(not|n't) (match|agree)|disagree"
-    r"|inaccura|unexpected (result|value|output)",
+    r"|inaccura|unexpected (result|value|output)|off by|\d off\b"
+    r"|\b(as|like|unlike|whereas|while|but|match\w*) (in |does )?`?(np|numpy|scipy)\b",
     re.IGNORECASE,
 )
+_WANTS_A_DIFFERENCE = re.compile(r"ignor|no effect|identical|(?<!not )the same \w+ for", re.I)
 _FINDS_NAN = re.compile(r"isnan|isinf")
 _NOT_A_RESULT = re.compile(r"__version__|devices\(|\btime(it)?\.|perf_counter|\bid\(")
 
@@ -39,6 +41,10 @@ class Oracles:
         self._told = set(numbers_in(self._words))
 
     def failing_check(self) -> Check | None:
+        return next(self.failing_checks(), None)
+
+    def failing_checks(self) -> Iterator[Check]:
+        """The best founded come first."""
         oracles = (
             self._by_comment,
             self._by_twin,
@@ -49,7 +55,7 @@ class Oracles:
             self._by_infinity,
             self._by_complaint,
         )
-        return next((check for oracle in oracles for check in oracle()), None)
+        return (check for oracle in oracles for check in oracle())
 
     def check_by_release(self, good: "Oracles", again: "Oracles", release: str) -> Check | None:
         """`good` and `again` saw the same program on a release that is said to work."""
@@ -191,6 +197,9 @@ class Oracles:
                 yield assertions.truth_check(spot, "got < 1e-3", "is {got}, not small", origin)
 
     def _by_own_test(self) -> Iterator[Check]:
+        # There, what is equal is the bug, and a false comparison is right.
+        if _WANTS_A_DIFFERENCE.search(self._text.partition("\n")[0]):
+            return
         for spot, turns in self._turns.items():
             text = self._origins.spelled(spot, False)
             outcomes = {value.items for value in turns if value.dtype == "bool"}

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
+from harness.intake.completion import with_statements
 from harness.intake.names import unbound
 from harness.intake.report import Report
 
@@ -12,7 +13,7 @@ def second_tries(report: Report) -> Iterator[str]:
     if not report.text:
         return
     changed = _raising(report.code) if report.exceptions else _showing_results(report.code)
-    yield from filter(None, (changed, _without_unknown_lines(report.code)))
+    yield from filter(None, (changed, _without_unknown_lines(report.code), _warning_raised(report)))
 
 
 def _raising(program: str) -> str:
@@ -27,6 +28,15 @@ def _raising(program: str) -> str:
     for handler in handlers:
         handler.body = [ast.Raise()]
     return ast.unparse(tree) + "\n" if handlers else ""
+
+
+def _warning_raised(report: Report) -> str:
+    """Only where the title is about a warning, since pasted output often has one by the way."""
+    shown = re.search(r"Warning: (\w[\w ]{8,40})", f"{report.text}\n{report.code}")
+    if not shown or "warn" not in report.title.lower():
+        return ""
+    setting = f"warnings.filterwarnings('error', {shown[1].strip()!r})"
+    return with_statements(report.code, ["import warnings", setting])
 
 
 def _showing_results(program: str) -> str:

@@ -34,6 +34,11 @@ _RAISES = re.compile(
 _ABOUT_WORDING = re.compile(
     r"error (message|\w* ?says)|(misleading|unhelpful|confusing|cryptic|unclear|better) error", re.I
 )
+_WANTS_AN_ERROR = re.compile(
+    r"\b(should (instead )?|(numpy|scipy) (correctly|properly) )"
+    r"(raise|throw|reject)s? (?!no\b)",
+    re.I,
+)
 _ALIASES = {"JaxRuntimeError": "XlaRuntimeError", "XlaRuntimeError": "JaxRuntimeError"}
 
 
@@ -70,6 +75,8 @@ def mismatch(outcome: Outcome, report: Report, *, is_as_reported: bool) -> str:
         return ""
     if _ABOUT_WORDING.search(report.title):
         return f"fails with {detail}, but the report is about the message; assert the right one"
+    if _WANTS_AN_ERROR.search(report.text):
+        return f"fails with {detail}, but the report asks for an error; assert the right one"
     if outcome.ending is not Ending.RAISED:
         words = _HANG if outcome.ending is Ending.TIMEOUT else _CRASH
         return (

@@ -130,19 +130,28 @@ class Programs:
         }
         if not is_about_values:
             return None
-        check = attempt.oracles.failing_check()
+        check = self._best_check(attempt, setting)
         if (
             check is None
             and setting.is_as_reported
             and (code := attempt.oracles.with_numpy_twins())
         ):
             [attempt] = self.run([(formatted(code), setting.variables)], setting.pins)
-            check = attempt.oracles.failing_check() if attempt.outcome.passed else None
+            check = self._best_check(attempt, setting) if attempt.outcome.passed else None
         return Shown(attempt, setting, check) if check else None
 
     def trouble(self, attempt: Attempt, setting: Setting) -> str:
         """Why its failure is not the reported one."""
         return mismatch(attempt.outcome, self.report, is_as_reported=setting.is_as_reported)
+
+    def _best_check(self, attempt: Attempt, setting: Setting) -> Check | None:
+        """Of several that fail, one that holds on the newest release is surely about the bug."""
+        checks = list(attempt.oracles.failing_checks())
+        if len({_subject(check) for check in checks}) > 1:
+            [later] = self.run([(attempt.code, setting.variables)], self.on_newest(setting).pins)
+            lasting = set(map(_subject, later.oracles.failing_checks()))
+            checks.sort(key=lambda check: later.outcome.passed and _subject(check) in lasting)
+        return next(iter(checks), None)
 
     def _repaired(self, attempt: Attempt, setting: Setting) -> Attempt:
         """With the submodules that it uses but never imports."""
@@ -159,3 +168,7 @@ class Programs:
                 break
             attempt = repaired
         return attempt
+
+
+def _subject(check: Check) -> tuple[int, str, str]:
+    return check.spot.statement.lineno, check.spot.text, check.origin

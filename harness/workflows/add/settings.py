@@ -82,9 +82,12 @@ class Settings:
             older = [r for r in self._regular(package) if r.number < Version(ran_on[package])]
             yield from (first.with_pin(package, r.version) for r in older[::-1][:OLDER_COMPANIONS])
         working = self.report.working.get(JAX)
-        for release in self._around(releases, Version(version)):
+        is_nightly = f"{version}.dev" in self.report.text
+        for place, release in enumerate(self._around(releases, Version(version))):
+            # The nearest release stands in for one that cannot run, or that came after the report.
+            stands_in = not ran_on or (is_nightly and not place)
             if release.version != working:
-                yield first.with_pin(JAX, release.version)
+                yield replace(first.with_pin(JAX, release.version), is_as_reported=stands_in)
 
     def _release(self) -> str:
         releases, place = self.session.environments.releases(JAX), self.report.place

@@ -38,10 +38,8 @@ def add(session: Session, proposal: Proposal) -> Addition:
     first = settings.first(proposal.companions, draft.scenarios[0].env)
     if not proposal.is_bare:
         return conclude(programs, proposal, with_reported(draft, first.pins), first)
-    variants = [
-        *map(Variant, (report.code, *second_tries(report))),
-        *sorted(report.variants, key=lambda each: each.is_advice),
-    ]
+    readings = [Variant(code) for code in (report.code, *second_tries(report))]
+    variants = [*readings, *sorted(report.variants, key=lambda each: each.is_advice)]
     # The settings carry the variables, so that a control can do without them.
     codes = [lift_variables(draft.path, formatted(variant.code))[0] for variant in variants]
     search = Search(programs, codes)
@@ -52,7 +50,11 @@ def add(session: Session, proposal: Proposal) -> Addition:
     shown = search.shown
     if shown is None:
         return _not_shown(search, proposal, tried)
-    extras = passing_extras(programs, shown, list(zip(variants, search.attempts, strict=True)))
+    tries = list(zip(variants, search.attempts, strict=True))
+    others = tries[len(readings) :]
+    # Another reading of the failing program is no control, even if it passes.
+    is_of_the_thread = any(attempt is shown.attempt for _, attempt in others)
+    extras = passing_extras(programs, shown, [*tries[:is_of_the_thread], *others])
     found = replace(report, code=shown.code, variables=shown.setting.variables)
     failing = shown.attempt.failing_statement
     fails_early = failing is not None and fails_in_opening(shown.attempt.code, failing)
