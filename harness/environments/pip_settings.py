@@ -10,6 +10,10 @@ from harness.processes.supervisor import Supervisor
 
 
 def ask_pip(supervisor: Supervisor) -> dict[str, str]:
+    if os.environ.get("PIP_CONFIG_FILE") == os.devnull:
+        # pip then reads no file, which spares its start.
+        own = (name for name in os.environ if name.startswith("PIP_"))
+        return {name[4:].lower().replace("_", "-"): os.environ[name] for name in own}
     listed = supervisor.run([sys.executable, "-P", "-m", "pip", "config", "list"], env=os.environ)
     if not listed.ok:
         reason = " ".join((listed.stdout + listed.stderr).split())[:300]
