@@ -204,3 +204,14 @@ def test_triage_of_what_does_not_fail_lists_what_was_tried(project):
     project.write("fine.py", "import jax\nassert jax.release")
     answer = json.loads(project.jaxbugs("triage", "fine.py", "--yes", "--json", code=1).stdout)
     assert answer["conclusion"] == "not reproduced" and "passes on jax 0.7.0" in answer["reply"]
+
+
+def test_triage_of_a_wrong_value_points_at_the_cases_of_its_function(project):
+    rule = """role = "bug"\nknown_failures = [{ raises = "AssertionError", match = "halved" }]"""
+    for id, api in (("lib_1", "lib.half"), ("lib_2", "lib.check")):
+        project.case(id, {"test_a": rule}, "def test_a(): pass", table=f"apis = [{api!r}]")
+    project.write("w.py", "import jax\nfrom lib import half\nassert half(1) == 0.5, 'odd'")
+    flags = ("--from", "0.6.0", "--to", "0.6.0", "--no-reduce", "--json")
+    answer = json.loads(project.jaxbugs("triage", "w.py", *ON_BAD, *flags, code=0).stdout)
+    assert (answer["known"], answer["related"]) == ([], ["lib_1"])
+    assert "in a function that it calls: `lib_1`" in answer["reply"]

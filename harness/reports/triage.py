@@ -38,6 +38,8 @@ def step_lines(found: Triage, step: Step, quote: Quote = str) -> Iterator[str]:
     if step is Step.KNOWN and step not in found.doubts:
         cases = [quote(f"{id} {issue}".strip()) for id, issue in found.known.items()]
         yield f"{step}: " + (f"it fails like {join(cases)}." if cases else "none has this failure.")
+        if others := [quote(f"{id} {issue}".strip()) for id, issue in found.related.items()]:
+            yield f"Also wrong on these versions, in a function that it calls: {join(others)}."
     if step is Step.CHANGES:
         yield from (origin_line(origin, quote) for origin in found.origins)
         if found.tested and not found.origins and step not in found.doubts:
@@ -101,6 +103,7 @@ def triage_json(found: Triage) -> dict[str, object]:
         "reported": showing(found.reported),
         "latest": showing(found.latest),
         "known": list(found.known),
+        "related": list(found.related),
         "changes": list(map(origin_json, found.origins)),
         "reduced": found.reduction and found.reduction.source,
         "reply": reply(found),

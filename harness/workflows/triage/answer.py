@@ -39,6 +39,8 @@ class Triage:
     latest: Showing = field(default_factory=Showing)
     # By id, each matching case's report.
     known: dict[str, str] = field(default_factory=dict)
+    # The same of those that only give a wrong value in one of its functions, on its versions.
+    related: dict[str, str] = field(default_factory=dict)
     origins: list[Origin] = field(default_factory=list)
     # The releases that the bisection ran.
     tested: list[str] = field(default_factory=list)

@@ -19,6 +19,7 @@ from harness.verdict.status import Status
 from harness.workflows.add.proposal import Proposal
 from harness.workflows.add.trial import NOTHING_FAILED
 from harness.workflows.add.workflow import add
+from harness.workflows.audit.usage import find_usage
 from harness.workflows.bisect.descent import RepositoryFor, origins
 from harness.workflows.bisect.workflow import BisectOptions, bisect
 from harness.workflows.comparing import Comparing
@@ -27,6 +28,7 @@ from harness.workflows.session import Session
 from harness.workflows.triage.answer import Conclusion, Showing, Step, Triage
 
 DEFAULT_BUDGET = 900.0
+_EVERYWHERE = {"jax.jit", "jax.grad", "jax.vmap", "jax.numpy.array", "jax.numpy.asarray"}
 
 
 @dataclass(frozen=True)
@@ -154,16 +156,23 @@ class Steps:
         """Cases with the same report, or that expect this very failure on these versions."""
         assert self._bad and self._case
         outcome, workspace = self._bad.outcomes[self._scenario.name], self._session.workspace
-        for case in workspace.select() if workspace.paths else ():
-            rules = (
-                expected_failure(s, self._bad.facts) for s in case.scenarios if s.role == "bug"
-            )
+        cases = workspace.select() if workspace.paths else []
+        apis = {api for case in cases for api in case.apis}
+        used = {use.api for use in find_usage(self._case.path, apis).uses}
+        for case in cases:
+            bugs = (scenario for scenario in case.scenarios if scenario.role == "bug")
+            rules = [rule for s in bugs if (rule := expected_failure(s, self._bad.facts))]
             # A bare crash or hang looks like every other.
-            is_alike = any(
-                rule and (rule.match or rule.via) and matches(rule, outcome) for rule in rules
-            )
+            is_alike = any((rule.match or rule.via) and matches(rule, outcome) for rule in rules)
             if is_alike or (case.issue and case.issue == self._case.issue):
                 self.found.known[case.id] = case.issue
+            # A wrong value has the words of whoever asserts it, so only its function can tell.
+            elif (
+                outcome.name == "AssertionError"
+                and any("AssertionError" in rule.raises for rule in rules)
+                and used & set(case.apis) - _EVERYWHERE
+            ):
+                self.found.related[case.id] = case.issue
 
     def _changes(self) -> None:
         assert self._case
