@@ -21,6 +21,11 @@
 # [tool.jaxbugs.scenarios.test_array]
 # role = "control"
 # env = { XLA_FLAGS = "--xla_force_host_platform_device_count=2", JAX_PLATFORMS = "cpu" }
+#
+# [tool.jaxbugs.scenarios.test_sharding_as_device]
+# role = "workaround"
+# requires = "jax>=0.4.24"
+# env = { XLA_FLAGS = "--xla_force_host_platform_device_count=2", JAX_PLATFORMS = "cpu" }
 # ///
 """`zeros_like` ignores the sharding of a `ShapeDtypeStruct`, and puts everything on one device.
 
@@ -53,6 +58,14 @@ def test_description():
 
 def test_array():
     check_shards(lambda sharding: jax.device_put(np.ones(6, np.float32), sharding))
+
+
+def test_sharding_as_device():
+    sharding = NamedSharding(Mesh(np.array(jax.devices()), ("rows",)), PartitionSpec("rows"))
+    template = jax.ShapeDtypeStruct((6,), np.float32, sharding=sharding)
+    zeros = jnp.zeros_like(template, device=template.sharding)
+    sizes = [shard.data.size for shard in zeros.addressable_shards]
+    assert sizes == [3, 3], f"the shards have sizes {sizes}"
 
 
 if __name__ == "__main__":

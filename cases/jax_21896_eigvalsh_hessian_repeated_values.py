@@ -19,6 +19,9 @@
 #
 # [tool.jaxbugs.scenarios.test_distinct_eigenvalues]
 # role = "control"
+#
+# [tool.jaxbugs.scenarios.test_closed_form_in_64_bit_mode]
+# role = "workaround"
 # ///
 """The Hessian of a symmetric function of `eigvalsh` is NaN where two eigenvalues are equal.
 
@@ -49,6 +52,23 @@ def test_repeated_eigenvalue():
 
 def test_distinct_eigenvalues():
     check_hessian(2, 4)
+
+
+def test_closed_form_in_64_bit_mode():
+    def by_formula(diagonal):
+        matrix = jnp.diag(diagonal)
+        middle = jnp.trace(matrix) / 2
+        # The offset keeps the root smooth. float32 would round away the gap that it opens.
+        radius = jnp.sqrt((matrix[0, 0] - middle) ** 2 + matrix[0, 1] ** 2 + 1e-12)
+        return jnp.log(middle - radius) + jnp.log(middle + radius)
+
+    before = jax.config.jax_enable_x64
+    jax.config.update("jax_enable_x64", True)
+    try:
+        got = np.asarray(jax.jit(jax.hessian(by_formula))(np.float64([2, 2])))
+    finally:
+        jax.config.update("jax_enable_x64", before)
+    np.testing.assert_allclose(got, -np.eye(2) / 4, atol=1e-5, err_msg="wrong Hessian")
 
 
 if __name__ == "__main__":

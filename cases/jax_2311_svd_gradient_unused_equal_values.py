@@ -18,6 +18,9 @@
 #
 # [tool.jaxbugs.scenarios.test_distinct_values]
 # role = "control"
+#
+# [tool.jaxbugs.scenarios.test_custom_rule_for_leading_part]
+# role = "workaround"
 # ///
 """The gradient through `svd` is NaN when two singular values are equal, even if they are unused.
 
@@ -48,6 +51,25 @@ def test_equal_small_values():
 
 def test_distinct_values():
     check_gradient(3, 2, 1)
+
+
+def test_custom_rule_for_leading_part():
+    corner = jax.custom_jvp(corner_of_rank_one)
+
+    @corner.defjvp
+    def rule(primals, tangents):
+        u, s, vt = jnp.linalg.svd(primals[0], full_matrices=False)
+        change = u.T @ tangents[0] @ vt.T
+        down, across = change[1:, 0], change[0, 1:]
+        # For a square matrix, only the gaps to the largest singular value matter.
+        scale = s[0] / (s[0] ** 2 - s[1:] ** 2)
+        left = u[0, 1:] @ (scale * (s[0] * down + s[1:] * across))
+        right = vt[1:, 0] @ (scale * (s[0] * across + s[1:] * down))
+        slope = u[0, 0] * change[0, 0] * vt[0, 0] + left * vt[0, 0] + u[0, 0] * right
+        return u[0, 0] * s[0] * vt[0, 0], slope
+
+    got = jax.jit(jax.grad(corner))(np.diag(np.float32([3, 1, 1])))
+    np.testing.assert_allclose(got, np.diag([1, 0, 0]), atol=1e-5, err_msg="wrong gradient")
 
 
 if __name__ == "__main__":

@@ -18,6 +18,9 @@
 #
 # [tool.jaxbugs.scenarios.test_very_negative]
 # role = "control"
+#
+# [tool.jaxbugs.scenarios.test_custom_vjp]
+# role = "workaround"
 # ///
 """The gradient of `logsumexp` is NaN when all of its inputs are -inf.
 
@@ -46,6 +49,22 @@ def test_minus_infinity():
 
 def test_very_negative():
     check_slope(-1e30)
+
+
+def test_custom_vjp():
+    def forward(terms):
+        result = logsumexp(terms)
+        # A finite shift gives every term of an unreachable state the weight 0.
+        return result, jnp.exp(terms - jnp.where(jnp.isneginf(result), 0.0, result))
+
+    guarded = jax.custom_vjp(lambda terms: logsumexp(terms))
+    guarded.defvjp(forward, lambda weights, cotangent: (cotangent * weights,))
+
+    def total(x):
+        return guarded(jnp.stack([guarded(jnp.full(2, -jnp.inf) + x), x]))
+
+    slope = jax.grad(total)(0.5)
+    assert abs(slope - 1) < 1e-5, f"the slope of the total is {slope}"
 
 
 if __name__ == "__main__":
