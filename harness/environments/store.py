@@ -107,13 +107,17 @@ class Store:
         records = {path.stem: self._records.get(path.stem) for path in self._ours(".json")}
         return {key: record["sizes"] for key, record in records.items() if record}
 
+    def _make_room(self) -> None:
+        """Before it is needed. One at a time, since two at once would each evict a whole share."""
+        with exclusive(self.folder / f"{digest(self.folder)}.lock", self._stop):
+            used = _total(self._sizes())
+            budget = min(disk_budget(), used + shutil.disk_usage(self.folder).free - SPARE_BYTES)
+            if used > budget * 4 // 5:
+                self.evict(max(budget // 2, 1))
+
     def _build_kept(self, key: str, resolution: Resolution, index: str) -> dict[str, Any]:
         self._records.drop(key)
-        used = _total(self._sizes())
-        budget = min(disk_budget(), used + shutil.disk_usage(self.folder).free - SPARE_BYTES)
-        # Room is made before it is needed, for the environments that are being built.
-        if used > budget * 4 // 5:
-            self.evict(max(budget // 2, 1))
+        self._make_room()
         folder = self.folder / key
         try:
             python = self._build(folder, resolution, index)
