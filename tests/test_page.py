@@ -181,13 +181,18 @@ def test_a_stale_address_says_so_and_shows_the_whole_table(visit: Visit) -> None
 
 def test_the_page_leads_with_what_is_alive_and_lists_it_by_release(visit: Visit) -> None:
     page = visit(snapshot(), viewport={"width": 1280, "height": 900})
-    expect(page.locator("#standing")).to_contain_text("11 of 48 known bugs are alive on jax 0.12.1")
+    expect(page.locator("#standing")).to_contain_text(
+        "42 of 150 known bugs are alive on jax 0.12.2"
+    )
     expect(page.locator("[data-column=latest]")).to_be_in_viewport(ratio=1)
     page.get_by_label("Column", exact=True).select_option("0.6.2")
     page.get_by_label("Project").select_option("equinox")
     page.reload()
     expect(page.locator(".group")).to_have_text(["Alive on 0.6.2", "Undecided"])
-    assert shown_cases(page) == ["equinox_997_error_if_leak_checker", "diffrax_512_breakpoint_leak"]
+    seen = {r.case for r in snapshot().results if (r.column, r.status) == ("0.6.2", "reproduced")}
+    *alive, undecided = shown_cases(page)
+    assert set(alive) == {case for case in seen if case.startswith("equinox_")}
+    assert undecided == "diffrax_512_breakpoint_leak"
     page.get_by_label("Project").press("/")
     expect(page.get_by_label("Search")).to_be_focused()
 
