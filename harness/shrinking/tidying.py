@@ -11,7 +11,8 @@ def size_of(source: str) -> tuple[int, int, int]:
     statements = sum(isinstance(node, ast.stmt) for node in nodes)
     decorators = sum(len(node.decorator_list) for node in nodes if isinstance(node, Definition))
     numbers = (n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, int))
-    return statements + decorators, len(nodes), sum(numbers)
+    asserts = sum(isinstance(node, ast.Assert) for node in nodes)
+    return statements + decorators, len(nodes) + asserts, sum(numbers)
 
 
 def lines_in(source: str) -> int:
