@@ -177,7 +177,13 @@ class _Trials:
             )
         if name != WHOLE_FILE:
             [own] = self._session.run([self._bad.only([name])])
-            if not same_outcome(own.outcomes[name], outcome):
+            tested = own.outcomes[name]
+            # pytest adds its own words to the message of an assert.
+            is_reworded = (
+                tested.name == outcome.name == "AssertionError"
+                and tested.message.startswith(outcome.message)
+            )
+            if not (is_reworded or same_outcome(tested, outcome)):
                 raise HarnessError(
                     f"{path}: {name} ends otherwise when it is simply called "
                     f"({outcome.detail or 'a pass'}); put what pytest gives it into the test itself"
