@@ -63,26 +63,50 @@ def test_the_page_fills_in_while_the_run_goes_on(project, tmp_path):
     assert "In progress" not in page.read_text() and "<h1>No news" in page.read_text()
 
 
+def builds_of(project, *arguments, budget):
+    """Each environment's name, with the time of each of its builds."""
+    with project.start("run", *arguments, env={"JAXBUGS_DISK_GB": budget}) as process:
+        built = set()
+        while process.poll() is None:
+            for record in project.cache.glob("environments/*/pyvenv.cfg"):
+                with contextlib.suppress(OSError):
+                    status = record.stat()
+                    built |= {(record.parent.name, status.st_mtime_ns)} if status.st_size else set()
+            time.sleep(0.02)
+        process.communicate()
+    assert process.returncode == 0
+    return built
+
+
 def test_a_small_disk_budget_builds_no_environment_twice(project):
     for n, needs in enumerate((["jax"], ["jax", "lib"])):
         project.case(f"x_{n}", {"test_a": BUG}, "def test_a(): pass", dependencies=needs)
     for minor in range(8, 12):
         project.index.publish_jax(f"0.{minor}.0", f"2025-{minor:02}-10")
     arguments = "--jax", "0.5.0..latest", "-j1"
-    with project.start("run", *arguments, env={"JAXBUGS_DISK_GB": "0.07"}) as process:
-        built = set()
-        while process.poll() is None:
-            for record in project.cache.glob("environments/*/pyvenv.cfg"):
-                with contextlib.suppress(OSError):
-                    built.add((record.parent.name, record.stat().st_mtime_ns))
-            time.sleep(0.02)
-        process.communicate()
-    assert process.returncode == 0
+    built = builds_of(project, *arguments, budget="0.07")
     assert len(built) == len(dict(built)) > len(list(project.cache.glob("environments/*.json")))
     kept = set(project.cache.glob("environments/*/pyvenv.cfg"))
     assert all(result["cached"] for result in project.run(*arguments, code=0))
     assert set(project.cache.glob("environments/*/pyvenv.cfg")) == kept
     project.run("--jax", "0.5.0,latest", "--fresh", code=0)
+
+
+def test_a_release_keeps_its_environments_for_later_cases_with_the_same_pins(project):
+    for n in range(12):
+        project.index.publish(f"lib{n}", "1.0", "2024-01-01")
+    # The last ones ask in other words for what the first ones got.
+    for n, needs in enumerate(
+        [*(f"lib{n}" for n in range(12)), *(f"lib{n}>0" for n in (3, 2, 1, 0))]
+    ):
+        project.case(
+            f"x_{n:02}", {"test_a": BUG}, "def test_a(): pass", dependencies=["jax", needs]
+        )
+    # Each counts as 10 MB, so the last few are built past four fifths of the budget.
+    built = builds_of(project, "--jax", "0.5.0", "-j1", budget="0.111")
+    assert len(built) == len(dict(built)) == 12
+    builds_of(project, "x_0[0-7]", "--jax", "0.6.0", "-j1", budget="0.03")
+    assert len(list(project.cache.glob("environments/*.json"))) <= 7
 
 
 def test_the_time_left_follows_the_pace_once_enough_has_run(monkeypatch):

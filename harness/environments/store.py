@@ -1,7 +1,7 @@
 """Builds an environment for a set of pins, once, and keeps the cache within its budget."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -38,6 +38,8 @@ class Store:
         # What an evicted one held. Cached results need only that, so `mend` builds it when it runs.
         self._evicted = Shelf(folder.with_name("index"), "evicted")
         self._bytecode = folder.with_name("bytecode")
+        # The JAX release of each environment that this process is using.
+        self._current_releases: list[str] = []
         self._stop = uv.supervisor.stop
 
     @contextmanager
@@ -47,7 +49,8 @@ class Store:
         key = digest(
             resolution.pins, base, base.stat().st_mtime, index, self._uv.locations, self.folder
         )
-        with in_use(self.folder / f"{key}.use"):
+        release = versions_of(resolution.pins).get("jax", "")
+        with in_use(self.folder / f"{key}.use"), self._working_on(release):
             with exclusive(self.folder / f"{key}.lock", self._stop):
                 record = self._records.get(key) or self._evicted.get(key)
                 record = record or self._build_kept(key, resolution, index)
@@ -82,23 +85,38 @@ class Store:
         records = filter(None, (self._records.get(path.stem) for path in self._ours(".json")))
         return {f"{n}=={v}" for each in records for n, v in each["environment"]["packages"].items()}
 
-    def evict(self, target_bytes: int) -> None:
-        """Remove environments that nobody is using, least recently used first."""
+    def evict(self, target_bytes: int, spared: Collection[str] = ()) -> None:
+        """Removes environments that nobody is using, least recently used first.
+
+        Those of the `spared` JAX releases stay.
+        """
         sizes = self._sizes()
+        count = len(sizes)
         for use in sorted(self._ours(".use"), key=lambda path: path.stat().st_mtime):
             if target_bytes and _total(sizes) <= target_bytes:
                 break
             with if_unused(use) as unused:
-                if unused:
-                    if target_bytes and (record := self._records.get(use.stem)):
+                record = self._records.get(use.stem)
+                if unused and not (record and _release_of(record) in spared):
+                    if target_bytes and record:
                         self._evicted.put(use.stem, {"environment": record["environment"]})
                     self._records.drop(use.stem)
                     shutil.rmtree(self.folder / use.stem, ignore_errors=True)
                     sizes.pop(use.stem, None)
+        if target_bytes and len(sizes) == count:
+            return
         drop_unused_bytecode(self._bytecode, {name for each in sizes.values() for name in each})
         # The environments that remain hold their own links to the wheels' files.
         if self._uv.owns_cache:
             self._uv.call("cache", "clean")
+
+    @contextmanager
+    def _working_on(self, release: str) -> Iterator[None]:
+        self._current_releases.append(release)
+        try:
+            yield
+        finally:
+            self._current_releases.remove(release)
 
     def _ours(self, suffix: str) -> list[Path]:
         return [path for path in named_by_digest(self.folder) if path.suffix == suffix]
@@ -113,6 +131,9 @@ class Store:
             used = _total(self._sizes())
             budget = min(disk_budget(), used + shutil.disk_usage(self.folder).free - SPARE_BYTES)
             if used > budget * 4 // 5:
+                # Later cases of a release often resolve to the pins of earlier ones.
+                self.evict(max(budget // 2, 1), spared=set(self._current_releases))
+            if _total(self._sizes()) > budget:
                 self.evict(max(budget // 2, 1))
 
     def _build_kept(self, key: str, resolution: Resolution, index: str) -> dict[str, Any]:
@@ -160,6 +181,10 @@ class Store:
             return self._interpreters.get(resolution.python)
         jaxlib = versions_of(resolution.pins)["jaxlib"]
         return self._conda.python_with(*old_jaxlib.conda_specs(resolution.python, jaxlib))
+
+
+def _release_of(record: dict[str, Any]) -> str:
+    return str(record["environment"]["packages"].get("jax", ""))
 
 
 def _total(sizes: dict[str, dict[str, int]]) -> int:
