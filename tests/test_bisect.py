@@ -37,6 +37,19 @@ def test_the_sides_are_the_nearest_that_can_be_tested(good, bad, holes):
     assert searched(states).changes() == [(last_good, states.index(BAD))]
 
 
+@given(st.integers(1, 300), st.integers(1, 3), st.integers(1, 3), st.integers(1, 300))
+def test_a_few_testable_releases_are_found_between_too_old_and_too_new(old, good, bad, new):
+    too_old = [State(Status.MASKED, detail="no attribute 'f'")] * old
+    too_new = [State(Status.SKIPPED, detail=f"lib 1.{n} needs another jax") for n in range(new)]
+    search = searched([*too_old, *[GOOD] * good, *[BAD] * bad, *too_new])
+    assert search.changes() == [(old + good - 1, old + good)]
+
+
+def test_a_search_of_what_cannot_be_tested_soon_ends():
+    reasons = [State(Status.SKIPPED, detail="x" * n) for n in range(500)]
+    assert len(searched(reasons).states) <= 22
+
+
 def bisect(project, *arguments):
     return json.loads(project.jaxbugs("bisect", *arguments, "--json", code=0).stdout)
 

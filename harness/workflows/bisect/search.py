@@ -1,5 +1,6 @@
 """Which points to try next, and what the points tried show. Pure: points are just indexes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
@@ -66,6 +67,8 @@ class Search:
                 for run in self._gaps(evidence[-1], self.size)
                 if run[0] - 1 in evidence
             }
+        else:
+            wanted = self._towards_a_testable_point()
         if wanted or self.changes() or self.quick:
             return wanted
         # Equal ends prove nothing of what lies between, so look closer before saying "no change".
@@ -108,6 +111,15 @@ class Search:
         needed = self.tallies[bad].clean_runs_needed(FLAKY_ODDS) or 0
         return [good] if self.tallies[good].runs < needed else []
 
+    def _towards_a_testable_point(self) -> set[int]:
+        """One may lie between two that fail for different reasons, like too old and too new."""
+        if len(self.states) >= len(set(self.samples)) + MAX_BLIND_TRIES:
+            return set()
+        for before, after in reversed(list(pairwise(sorted(self.states)))):
+            if after - before > 1 and _reason(self.states[before]) != _reason(self.states[after]):
+                return {(before + after) // 2}
+        return set()
+
     def _between(self, before: int, after: int) -> Iterator[int]:
         gaps = self._gaps(before, after)
         # Next to a point that cannot be tested there are likely more, so work from the ends in.
@@ -119,6 +131,11 @@ class Search:
     def _gaps(self, before: int, after: int) -> list[list[int]]:
         runs = groupby(range(before + 1, after), lambda point: point in self.states)
         return [list(run) for was_tried, run in runs if not was_tried]
+
+
+def _reason(state: State) -> str:
+    """Why a point cannot be tested, without the versions that this names."""
+    return re.sub(r"\d+", "", state.detail)
 
 
 def _middle(run: Sequence[int]) -> int:
