@@ -14,7 +14,7 @@
 # [tool.jaxbugs.scenarios.test_without_jit]
 # role = "bug"
 # known_failures = [
-#   { when = "jax<0.5.3", raises = "AssertionError", match = 'the sum of.*to.*is' },
+#   { when = "jax<0.5.3", raises = "AssertionError", match = 'the sum of 1 to 4 is 11' },
 # ]
 #
 # [tool.jaxbugs.scenarios.test_compiled]

@@ -15,7 +15,7 @@
 # role = "bug"
 # requires = "jax>=0.7.1"
 # known_failures = [
-#   { when = "jax<0.8.0", raises = "AssertionError", match = 'the copy is \[' },
+#   { when = "jax<0.8.0", raises = "AssertionError", match = 'the copy is \[3, 2, 1\]' },
 # ]
 #
 # [tool.jaxbugs.scenarios.test_forwards]

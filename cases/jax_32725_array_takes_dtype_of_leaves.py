@@ -14,7 +14,7 @@
 # [tool.jaxbugs.scenarios.test_pytree]
 # role = "bug"
 # known_failures = [
-#   { when = "jax<0.8.1", raises = "AssertionError", match = 'the values are \[' },
+#   { when = "jax<0.8.1", raises = "AssertionError", match = 'the values are \[0, 1\]' },
 # ]
 #
 # [tool.jaxbugs.scenarios.test_plain_object]

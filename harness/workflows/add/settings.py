@@ -84,7 +84,7 @@ class Settings:
         working = self.report.working.get(JAX)
         is_nightly = f"{version}.dev" in self.report.text
         for place, release in enumerate(self._around(releases, Version(version))):
-            # The nearest release stands in for one that cannot run, or that came after the report.
+            # Any neighbour stands in for a release that cannot run, and the nearest for a nightly.
             stands_in = not ran_on or (is_nightly and not place)
             if release.version != working:
                 yield replace(first.with_pin(JAX, release.version), is_as_reported=stands_in)

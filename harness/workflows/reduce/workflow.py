@@ -119,8 +119,8 @@ class _Trials:
 
     def steady_bug(self) -> same_bug.Bug:
         path, options = self._bad.case.path, self._options
-        bad = self._run(self._bad, [self.script] * STEADY_RUNS)
-        good = self._run(self._good, [self.script] * 2) if self._good else []
+        bad = self._run(self._bad, [self.script] * STEADY_RUNS, again=True)
+        good = self._run(self._good, [self.script] * 2, again=True) if self._good else []
         if idle := next((each for each in (*bad, *good) if not each.ran), None):
             raise HarnessError(f"{path}: could not run ({idle.detail})")
         if not all(same_outcome(bad[0], each) and each.passed == bad[0].passed for each in bad):
@@ -189,7 +189,7 @@ class _Trials:
                     f"({outcome.detail or 'a pass'}); put what pytest gives it into the test itself"
                 )
 
-    def _run(self, job: Job, sources: Sequence[str], again: bool = True) -> list[Outcome]:
+    def _run(self, job: Job, sources: Sequence[str], again: bool) -> list[Outcome]:
         cases = (as_case(job.case, self._scenario, text, self._timeout) for text in sources)
         is_alone = self._session.supervisor.confines or not job.case.plain
         trials = [replace(job, case=case, is_self_contained=is_alone) for case in cases]
