@@ -1,6 +1,7 @@
 """`jaxbugs reduce` and `jaxbugs triage`, on a library whose bug is in one release."""
 
 import ast
+import contextlib
 import json
 import signal
 
@@ -155,6 +156,19 @@ def test_shrinking_ends_and_offers_only_programs(lines):
 
     *_, best = shrink("\n".join(lines), first_showing, 2)
     assert best in ("g(1)", "g(1.0)")
+
+
+@pytest.mark.parametrize("call", ["f(x=start(), unused=3)", "f(start(), unused=3, y=0)"])
+def test_a_wrapper_goes_however_its_arguments_are_passed(call):
+    def shows_it(source):
+        seen = []
+        with contextlib.suppress(Exception):
+            exec(source, {"g": lambda *arguments: seen.append(arguments)})
+        return seen == [("a", 0)]
+
+    source = f"def start():\n    return 'a'\ndef f(x, unused, y=0):\n    g(x, y)\n{call}"
+    *_, best = shrink(source, lambda sources: next(filter(shows_it, sources), None), 2)
+    assert best == "g('a', 0)"
 
 
 def test_dead_entries_and_arguments_go_from_behind_a_transformation():

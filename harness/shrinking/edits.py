@@ -124,10 +124,16 @@ def without_arguments(tree: ast.Module) -> Iterator[Edit]:
                 parameters, defaults = signature.args, signature.defaults
                 for place, parameter in enumerate(parameters):
                     if parameter.arg not in used(node):
-                        passed = [a for call in _callers(tree, node) for a in call.args[place:][:1]]
+                        calls = _callers(tree, node)
+                        passed = [a for call in calls for a in _passed(call, place, parameter)]
                         default = defaults[place - len(parameters) :][:1]
                         has_default = len(parameters) - place <= len(defaults)
                         yield dict.fromkeys([parameter, *passed, *default[:has_default]])
+
+
+def _passed(call: ast.Call, place: int, parameter: ast.arg) -> list[ast.expr | ast.keyword]:
+    named = (keyword for keyword in call.keywords if keyword.arg == parameter.arg)
+    return [*call.args[place:][:1], *named]
 
 
 def _callers(tree: ast.Module, function: ast.FunctionDef | ast.Lambda) -> list[ast.Call]:
@@ -160,8 +166,8 @@ def _function_inlined(tree: ast.Module, function: ast.FunctionDef) -> Iterator[E
     for call in _calls(tree, function.name):
         given = {
             use: copy.deepcopy(argument)
-            for parameter, argument in zip(function.args.args, call.args, strict=False)
-            for use in _uses(function, parameter.arg)
+            for name, argument in _arguments(function, call).items()
+            for use in _uses(function, name)
         }
         holder = [n for block in blocks(tree) for n in block if call in ast.walk(n)][-1]
         before = steps if value else function.body
@@ -169,6 +175,14 @@ def _function_inlined(tree: ast.Module, function: ast.FunctionDef) -> Iterator[E
         yield edit | {holder: [*before, copy.copy(holder)], call: value or ast.Constant(None)}
     if value and not steps and not _calls(tree, function.name):
         yield {function: None, _uses(tree, function.name)[0]: ast.Lambda(function.args, value)}
+
+
+def _arguments(function: ast.FunctionDef, call: ast.Call) -> dict[str, ast.expr]:
+    """What each parameter is in this call."""
+    names = [parameter.arg for parameter in function.args.args]
+    defaults = dict(zip(names[::-1], function.args.defaults[::-1], strict=False))
+    named = {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+    return defaults | dict(zip(names, call.args, strict=False)) | named
 
 
 def with_smaller_numbers(tree: ast.Module) -> Iterator[Edit]:
