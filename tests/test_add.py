@@ -110,6 +110,36 @@ def test_a_draft_keeps_its_header_and_gains_what_the_run_showed(project):
     assert "AssertionError: the answer is wrong" in run_alone(project, case).stderr
 
 
+@pytest.mark.parametrize(
+    ("header", "lib"),
+    [
+        ('dependencies = ["JAX==0.6.0", "lib == 1.0"]', "1.0"),
+        ('dependencies = ["jax>=0.5,<0.7", "lib"]', "2.0"),
+        ('dependencies = ["jax", "lib"]\n[tool.uv]\nexclude-newer = "2025-04-15"', "1.0"),
+        (
+            'dependencies = ["jax", "lib==1.0"]\n[tool.uv]\n'
+            'exclude-newer = 2025-12-01T00:00:00Z\nconstraint-dependencies = ["jax==0.6.0"]',
+            "1.0",
+        ),
+    ],
+)
+def test_a_script_is_reported_on_the_versions_of_its_own_header(project, header, lib):
+    lines = "".join(f"# {line}\n" for line in ["/// script", *header.split("\n"), "///"])
+    code = "import jax, lib\nraise KeyError(f'on {jax.__version__} with {lib.__version__}')\n"
+    project.write("repro.py", lines + code)
+    done = project.jaxbugs("add", "repro.py", code=0)
+    case = only_case(project)
+    assert case.reported[0] == "jax==0.6.0" and "==" not in str(case.dependencies)
+    assert f"on 0.6.0 with {lib}" in run_alone(project, case).stderr, done.stdout
+    [reported, latest] = project.run("--jax", "reported,latest")
+    assert (reported["packages"]["lib"], latest["packages"]["lib"]) == (lib, "3.0")
+
+
+def test_a_range_that_no_release_fits_is_refused(project):
+    project.write("repro.py", '# /// script\n# dependencies = ["jax>9"]\n# ///\n1 / 0\n')
+    assert "no release fits jax>9" in project.jaxbugs("add", "repro.py", code=2).stderr
+
+
 def test_flags_supply_what_a_script_does_not_say(project):
     (project.folder / "cases").rmdir()
     code = """

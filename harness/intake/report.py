@@ -46,7 +46,9 @@ class Report:
     advised_variables: Mapping[str, str] = field(default_factory=dict)
     # Sentences on what could not be read.
     notes: tuple[str, ...] = ()
-    # When it was filed, in UTC.
+    # The releases of JAX that a script's header allows, like "<0.5".
+    jax_range: str = ""
+    # In UTC, when it was filed, or a script's `exclude-newer`.
     date: str = ""
     # Its code is a stranger's, and runs only with consent.
     is_issue: bool = False

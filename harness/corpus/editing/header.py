@@ -98,8 +98,7 @@ class Header:
         if len(old) == 1 and old[0].path == path and old[0].keys:
             self.splice(old[0].start, old[0].stop, pair_lines(old[0].keys, value))
             return
-        for statement in reversed(old):
-            self.splice(statement.start, statement.stop, [])
+        self.remove(*path)
         if last := self.last_of(table):
             keys = path[len(last.table) :]
             self.splice(last.stop, last.stop, pair_lines(keys, value))
@@ -107,6 +106,12 @@ class Header:
             self.splice(0, 0, pair_lines(path, value))
         else:
             self._add_table(table, pair_lines((key,), value))
+
+    def remove(self, *path: str) -> None:
+        """Takes out a key or a table, unless it stands within an inline table."""
+        for statement in reversed(self.statements()):
+            if statement.path[: len(path)] == path:
+                self.splice(statement.start, statement.stop, [])
 
     def inline_table_around(self, path: Keys) -> Statement | None:
         pairs = (s for s in self.statements() if s.keys and len(s.path) < len(path))

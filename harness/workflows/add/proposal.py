@@ -18,6 +18,7 @@ from harness.intake.draft import (
     with_reported,
 )
 from harness.intake.report import Report
+from harness.intake.script_versions import with_own_versions
 from harness.intake.sources import read_report
 from harness.plan.overrides import parse_flag
 from harness.workflows.add.files import check_free
@@ -86,6 +87,7 @@ def propose(options: AddOptions, shared: Options) -> Proposal:
     with refusing_deep_code(options.source):
         report = read_report(options.source)
         is_bare = is_bare_program(report, wishes)
+        report = report if report.text else with_own_versions(report)
         if is_bare and not report.text:
             report = replace(report, code=with_exit_as_assertion(with_calls(report.code), ""))
         draft = draft_of(report, wishes)

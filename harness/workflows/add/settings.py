@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from harness.basics.errors import InputError
-from harness.corpus.requirements import versions_of, without
+from harness.corpus.requirements import name_of, versions_of, without
 from harness.corpus.script import distribution_of
-from harness.environments.eras import find_release, first_installable_jax
+from harness.environments.eras import find_release, first_installable_jax, newest_before
 from harness.environments.index import Release
 from harness.intake.report import ISSUE_URL, Report
 from harness.plan.columns import JAX, LATEST, REPORTED
@@ -61,6 +62,16 @@ class Settings:
             pins = [*without(pins, ["python"]), f"python=={self.python}"]
         return Setting(tuple(pins), variables)
 
+    def of_its_date(self, dependencies: Sequence[str]) -> list[str]:
+        """Where a script's `exclude-newer` alone chooses JAX, it chooses its libraries too."""
+        report = self.report
+        if report.text or not report.date or self.stated or self.jax or report.jax_range:
+            return []
+        names = (name_of(each) for each in dependencies if each.lower() == name_of(each))
+        releases = self.session.environments.releases
+        found = {n: newest_before(releases(n), report.date) for n in names if n not in _NOT_WALKED}
+        return [f"{name}=={release.version}" for name, release in found.items() if release]
+
     def further(self, first: Setting, ran_on: Mapping[str, str]) -> Iterator[Setting]:
         """`ran_on` has the versions of the first run, Python's too; empty if it could not run."""
         version = versions_of(first.pins)[JAX]
@@ -94,8 +105,12 @@ class Settings:
         if self.jax not in ("", REPORTED):
             return known_release(JAX, releases, self.jax, "--jax").version
         if not self.stated:
-            current = [release for release in releases if release.date <= self.report.date]
-            return known_release(JAX, current or releases, LATEST, place).version
+            wanted = self.report.jax_range
+            allowed = [r for r in releases if SpecifierSet(wanted).contains(r.number, True)]
+            if releases and not allowed:
+                raise InputError(f"{place}: no release fits jax{wanted}; name one with --jax.")
+            current = [release for release in allowed if release.date < self.report.date]
+            return known_release(JAX, current or allowed, LATEST, place).version
         try:
             return known_release(JAX, releases, self.stated, place).version
         except InputError as error:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from harness.basics.errors import InputError
 from harness.basics.scrubbing import scrub
 from harness.corpus.editing.formatting import formatted
-from harness.corpus.requirements import versions_of
+from harness.corpus.requirements import name_of, versions_of, without
 from harness.intake.draft import draft_of, with_reported
 from harness.intake.report import Variant
 from harness.intake.script_to_scenario import SCENARIO, fails_in_opening, lift_variables
@@ -35,7 +35,9 @@ def add(session: Session, proposal: Proposal) -> Addition:
         return conclude(programs, proposal, draft, None)
     stated = versions_of(draft.reported).get("jax") or report.versions.get("jax", "")
     settings = Settings(session, report, stated, proposal.jax, proposal.python)
-    first = settings.first(proposal.companions, draft.scenarios[0].env)
+    unpinned = without(draft.dependencies, [*map(name_of, proposal.companions), *draft.sources])
+    companions = [*proposal.companions, *settings.of_its_date(unpinned)]
+    first = settings.first(companions, draft.scenarios[0].env)
     if not proposal.is_bare:
         return conclude(programs, proposal, with_reported(draft, first.pins), first)
     readings = [Variant(code) for code in (report.code, *second_tries(report))]
