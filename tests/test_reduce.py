@@ -12,6 +12,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from project import commit_all, git, write_checkout
 
 from harness.shrinking.search import shrink
+from harness.verdict.signatures import in_words, stable_pattern
 
 GOOD = "def half(x): return x / 2\ndef check(x): raise ValueError('bad shape')\n"
 BAD = (
@@ -222,10 +223,20 @@ def test_triage_of_what_does_not_fail_lists_what_was_tried(project):
 
 def test_triage_of_a_wrong_value_points_at_the_cases_of_its_function(project):
     rule = """role = "bug"\nknown_failures = [{ raises = "AssertionError", match = "halved" }]"""
-    for id, api in (("lib_1", "lib.half"), ("lib_2", "lib.check")):
-        project.case(id, {"test_a": rule}, "def test_a(): pass", table=f"apis = [{api!r}]")
+    link = "https://example.invalid/lib/issues/1"
+    for id, api, issue in (
+        ("lib_1", "lib.half", link),
+        ("lib_2", "lib.check", link),
+        ("lib_3", "lib.half", f"{link}/[a](b)"),
+    ):
+        table = f"apis = [{api!r}]\nissue = {issue!r}"
+        project.case(id, {"test_a": rule}, "def test_a(): pass", table=table)
     project.write("w.py", "import jax\nfrom lib import half\nassert half(1) == 0.5, 'odd'")
     flags = ("--from", "0.6.0", "--to", "0.6.0", "--no-reduce", "--json")
     answer = json.loads(project.jaxbugs("triage", "w.py", *ON_BAD, *flags, code=0).stdout)
-    assert (answer["known"], answer["related"]) == ([], ["lib_1"])
-    assert "in a function that it calls: `lib_1`" in answer["reply"]
+    assert (answer["known"], answer["related"]) == ([], ["lib_1", "lib_3"])
+    assert f"it calls: `lib_1` ({link}) and `lib_3` (`{link}/[a](b)`)." in answer["reply"]
+
+
+def test_a_signature_is_shown_without_its_escapes():
+    assert in_words(stable_pattern("f(x) at row 12 differs.")) == "f(x) at row ... differs."

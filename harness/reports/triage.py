@@ -17,6 +17,8 @@ from harness.workflows.triage.answer import Conclusion, Showing, Step, Triage
 REDUCED_FILE = "reduced.py"
 _ENDINGS = {"budget": " The budget ran out first.", "interrupt": " It was interrupted."}
 _VERBS = {"reproduced": "reproduced", "passed": "passes", "failed": "fails in another way"}
+# An address that Markdown can only make a link of.
+_PLAIN_LINK = re.compile(r"https://[A-Za-z0-9.-]+(/[A-Za-z0-9._-]+)*")
 # Marks text that is not ours: left as it is in a terminal, and made a code span in Markdown.
 Quote = Callable[[str], str]
 
@@ -24,7 +26,7 @@ Quote = Callable[[str], str]
 def reduction_line(reduction: Reduction) -> str:
     return (
         f"From {reduction.lines_before} lines to {reduction.lines_after} in "
-        f"{count(reduction.trials, 'trial')}, keeping {scrub(reduction.signature)}."
+        f"{count(reduction.trials, 'trial')}, keeping {scrub(reduction.signature).rstrip('.')}."
         f"{_ENDINGS.get(reduction.stopped_by, '')} {reduction.note}"
     ).rstrip()
 
@@ -36,9 +38,9 @@ def step_lines(found: Triage, step: Step, quote: Quote = str) -> Iterator[str]:
     if step is Step.REPORTED and (quote is str or found.conclusion is not Conclusion.REPRODUCED):
         yield from (quote(scrub(note)) for note in found.notes)
     if step is Step.KNOWN and step not in found.doubts:
-        cases = [quote(f"{id} {issue}".strip()) for id, issue in found.known.items()]
+        cases = [_case(id, issue, quote) for id, issue in found.known.items()]
         yield f"{step}: " + (f"it fails like {join(cases)}." if cases else "none has this failure.")
-        if others := [quote(f"{id} {issue}".strip()) for id, issue in found.related.items()]:
+        if others := [_case(id, issue, quote) for id, issue in found.related.items()]:
             yield f"Also wrong on these versions, in a function that it calls: {join(others)}."
     if step is Step.CHANGES:
         yield from (origin_line(origin, quote) for origin in found.origins)
@@ -124,6 +126,12 @@ def _was_taken(found: Triage, step: Step) -> bool:
     if step in (Step.LATEST, Step.KNOWN):
         return found.latest.status != "untested" or step in found.doubts
     return step is not Step.REPORTED or not found.flags
+
+
+def _case(id: str, issue: str, quote: Quote) -> str:
+    if not issue:
+        return quote(id)
+    return f"{quote(id)} ({issue if _PLAIN_LINK.fullmatch(issue) else quote(issue)})"
 
 
 def _span(text: str) -> str:

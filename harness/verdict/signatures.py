@@ -95,6 +95,11 @@ def fatal_line(stderr: str) -> str:
     return _LOG_PREFIX.sub("", next(lines, ""))
 
 
+def in_words(pattern: str) -> str:
+    """A `stable_pattern` as people read it, with dots for what it leaves open."""
+    return re.sub(r"\\(.)|\.\*", lambda found: found[1] or " ... ", pattern)
+
+
 def stable_pattern(line: str) -> str:
     """A regular expression for the start of the line, with what is volatile left open."""
     pieces: list[str] = []

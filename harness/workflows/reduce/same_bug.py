@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from harness.shrinking.names import blocks, feeding
 from harness.verdict.outcome import Ending, Outcome
 from harness.verdict.printed import Printout
-from harness.verdict.signatures import observed_signature, same_outcome
+from harness.verdict.signatures import in_words, observed_signature, same_outcome
 from harness.verdict.timing import timing_of
 from harness.workflows.comparing import Comparing
 
@@ -36,7 +36,7 @@ def failure(first: Outcome, source: str, file: str, has_good: bool) -> Bug:
 
     rule = observed_signature(first)
     kind = first.name or first.ending.value
-    signature = f"{kind}: {rule.match}" if rule and rule.match else kind
+    signature = f"{kind}: {in_words(rule.match)}" if rule and rule.match else kind
     is_own_check = not place or bool(_CHECKER.search(place))
     if has_good or not is_own_check or first.ending not in (Ending.RAISED, Ending.EXITED):
         return Bug(signature, fits)
