@@ -221,6 +221,22 @@ def test_triage_of_what_does_not_fail_lists_what_was_tried(project):
     assert answer["conclusion"] == "not reproduced" and "passes on jax 0.7.0" in answer["reply"]
 
 
+@pytest.mark.parametrize("message", ["bad shape", "another bug"])
+def test_triage_of_a_script_without_versions_looks_where_cases_of_its_functions_fail(
+    project, message
+):
+    rule = f'role = "bug"\nknown_failures = [{{ raises = "ValueError", match = "{message}" }}]'
+    table = 'apis = ["lib.half"]\nreported = ["jax==0.6.0"]'
+    project.case("lib_1", {"test_a": rule}, "def test_a(): pass", table=table)
+    is_known = message == "bad shape"
+    flags = ("--from", "0.6.0", "--to", "0.6.0", "--no-reduce", "--yes", "--json")
+    answer = json.loads(project.jaxbugs("triage", "long.py", *flags, code=int(not is_known)).stdout)
+    if is_known:
+        assert (answer["known"], answer["reported"]["version"]) == (["lib_1"], "0.6.0")
+    else:
+        assert "no known failure showed on jax 0.6.0; name a release with --jax" in answer["reply"]
+
+
 def test_triage_of_a_wrong_value_points_at_the_cases_of_its_function(project):
     rule = """role = "bug"\nknown_failures = [{ raises = "AssertionError", match = "halved" }]"""
     link = "https://example.invalid/lib/issues/1"

@@ -61,6 +61,13 @@ class Proposal:
         return [*([f"jax=={stated}"] if stated else []), *self.companions]
 
     @property
+    def is_undated(self) -> bool:
+        """A plain script, where nothing says which JAX it was written for."""
+        report = self.report
+        is_stated = self.jax or report.versions.get("jax") or report.jax_range or report.date
+        return self.is_bare and not (report.text or is_stated)
+
+    @property
     def pinned_draft(self) -> Case:
         has_jax = versions_of(self.pins).get("jax")
         return with_reported(self.draft, self.pins) if has_jax else self.draft

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,22 +13,20 @@ from harness.corpus.loading import load_case
 from harness.corpus.requirements import name_of
 from harness.execution.findings import Finding
 from harness.plan.releases import releases_between
-from harness.verdict.judging import expected_failure
-from harness.verdict.signatures import matches
 from harness.verdict.status import Status
+from harness.workflows.add.programs import Programs
 from harness.workflows.add.proposal import Proposal
 from harness.workflows.add.trial import NOTHING_FAILED
 from harness.workflows.add.workflow import add
-from harness.workflows.audit.usage import find_usage
 from harness.workflows.bisect.descent import RepositoryFor, origins
 from harness.workflows.bisect.workflow import BisectOptions, bisect
 from harness.workflows.comparing import Comparing
 from harness.workflows.reduce.workflow import ReduceOptions, reduce
 from harness.workflows.session import Session
+from harness.workflows.triage import known
 from harness.workflows.triage.answer import Conclusion, Showing, Step, Triage
 
 DEFAULT_BUDGET = 900.0
-_EVERYWHERE = {"jax.jit", "jax.grad", "jax.vmap", "jax.numpy.array", "jax.numpy.asarray"}
 
 
 @dataclass(frozen=True)
@@ -104,11 +102,34 @@ class Steps:
 
     def _as_reported(self) -> None:
         assert self._proposal
+        self._draft(self._proposal)
+        if self.found.conclusion is Conclusion.NOT_REPRODUCED and self._proposal.is_undated:
+            self._where_cases_fail(self._proposal)
+
+    def _where_cases_fail(self, proposal: Proposal) -> None:
+        """Only a case's own failure counts, as an old release may just lack what the code calls."""
+        found, cases, code = self.found, self._corpus(), proposal.report.code
+        program = self._session.supervisor.scratch / "undated.py"
+        write_atomically(program, code)
+        releases = known.suspected_releases(program, cases)
+        programs = Programs(self._session, proposal.report, proposal.draft)
+        for release in releases:
+            pins = [f"jax=={release}", *proposal.companions]
+            [run] = programs.run([(code, proposal.draft.scenarios[0].env)], pins)
+            if alike := [c.id for c in cases if known.fails_alike(c, run.outcome, run.finding)]:
+                self._draft(replace(proposal, jax=release))
+                found.notes.insert(0, f"It names no version, so it ran where {alike[0]} fails.")
+                return
+        listed = ", ".join(releases)
+        tried = f", and no known failure showed on jax {listed}" if releases else ""
+        found.notes.append(f"It names no version{tried}; name a release with --jax.")
+
+    def _draft(self, proposal: Proposal) -> None:
         session, found, scratch = self._session, self.found, self._session.supervisor.scratch
         # `add` writes into the current folder, and a triage must leave the corpus as it is.
         anchored = replace(session, workspace=session.workspace.absolute())
         with contextlib.chdir(scratch):
-            addition = add(anchored, self._proposal)
+            addition = add(anchored, proposal)
             kept = addition.draft and addition.draft.read_text()
         finding = addition.finding
         bugs = [each for each in finding.job.case.scenarios if each.role == "bug"]
@@ -139,8 +160,8 @@ class Steps:
         own = replace(
             session.options,
             python="",
-            env=self._proposal.secrets,
-            extras=self._proposal.unpublished,
+            env=proposal.secrets,
+            extras=proposal.unpublished,
             scenarios=(scenario.name,),
         )
         self._session = replace(session, options=own)
@@ -155,24 +176,23 @@ class Steps:
     def _known(self) -> None:
         """Cases with the same report, or that expect this very failure on these versions."""
         assert self._bad and self._case
-        outcome, workspace = self._bad.outcomes[self._scenario.name], self._session.workspace
-        cases = workspace.select() if workspace.paths else []
-        apis = {api for case in cases for api in case.apis}
-        used = {use.api for use in find_usage(self._case.path, apis).uses}
+        outcome, cases = self._bad.outcomes[self._scenario.name], self._corpus()
+        used = known.shared_apis(self._case.path, cases)
         for case in cases:
-            bugs = (scenario for scenario in case.scenarios if scenario.role == "bug")
-            rules = [rule for s in bugs if (rule := expected_failure(s, self._bad.facts))]
-            # A bare crash or hang looks like every other.
-            is_alike = any((rule.match or rule.via) and matches(rule, outcome) for rule in rules)
-            if is_alike or (case.issue and case.issue == self._case.issue):
+            is_same_report = case.issue and case.issue == self._case.issue
+            if is_same_report or known.fails_alike(case, outcome, self._bad):
                 self.found.known[case.id] = case.issue
             # A wrong value has the words of whoever asserts it, so only its function can tell.
             elif (
                 outcome.name == "AssertionError"
-                and any("AssertionError" in rule.raises for rule in rules)
-                and used & set(case.apis) - _EVERYWHERE
+                and known.gives_a_wrong_value(case, self._bad)
+                and used & set(case.apis)
             ):
                 self.found.related[case.id] = case.issue
+
+    def _corpus(self) -> Sequence[Case]:
+        workspace = self._session.workspace
+        return workspace.select() if workspace.paths else []
 
     def _changes(self) -> None:
         assert self._case
