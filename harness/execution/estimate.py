@@ -5,6 +5,8 @@ import time
 # Earlier than this, downloads and first imports make up most of what was seen.
 LEAST_SHARE = 0.2
 LEAST_SECONDS = 20.0
+# Work that ends faster than this was overrated, as when its machine was paused, and sets no pace.
+MOST_SPEEDUP = 4.0
 
 
 class Estimate:
@@ -15,9 +17,9 @@ class Estimate:
         self._behind = 0.0
         self._started = time.monotonic()
 
-    def ran(self, work: float) -> None:
+    def ran(self, work: float, seconds: float) -> None:
         self.ahead -= work
-        self._behind += work
+        self._behind += min(work, MOST_SPEEDUP * seconds)
 
     def seconds_left(self) -> float | None:
         """None until enough has run to tell."""

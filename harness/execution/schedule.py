@@ -204,7 +204,7 @@ class Schedule:
 
     def _attempted(self, task: _Task, gpu: Gpu | None, outcome: Outcome) -> None:
         self.running.remove(task)
-        self.estimate.ran(task.cost)
+        self.estimate.ran(task.cost, outcome.duration)
         finding, scenario, job = task.finding, task.scenario, task.site.job
         if gpu:
             self.free_gpus.append(gpu)
