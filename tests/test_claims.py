@@ -117,3 +117,21 @@ def test_controls_do_without_the_trigger():
     assert controls["test_the_part_that_works"].code.endswith("f(good)\n")
     assert controls["test_without_jit"].variables == {"A": "1", "JAX_DISABLE_JIT": "1"}
     assert "jax.jit(looped(abs))" in controls["test_without_vmap"].code
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "jaxtyping: 0.3.4",
+        "Broken in `jaxtyping` version 0.3.4, while 0.3.3 works.",
+        "It fails with JaxTyping v0.3.4",
+    ],
+)
+def test_the_version_of_an_imported_library_is_not_taken_for_that_of_jax(prose):
+    broken = read_versions("from jaxtyping import Float", prose, "").broken
+    assert (broken["jaxtyping"], broken.get("jax")) == ("0.3.4", None)
+
+
+def test_an_imported_name_elsewhere_in_the_sentence_takes_no_version():
+    broken = read_versions("import utils", "My utils fail since 0.4.30", "").broken
+    assert (broken["jax"], broken.get("utils")) == ("0.4.30", None)

@@ -56,6 +56,15 @@ def test_any_text_gives_valid_code_or_a_sentence(parts):
         assert compile(code, "issue.md", "exec")
 
 
+def test_each_command_of_a_block_is_a_program():
+    session = (
+        "$ python -c 'import lib; lib.f(1)'\n1\n$ python3 -c \"import lib; lib.f(2)\"\nAborted"
+    )
+    report = read_issue("issue.md", f"```console\n{session}\n```")
+    programs = [report.code, *(variant.code for variant in report.variants)]
+    assert programs == ["import lib; lib.f(1)\n", "import lib; lib.f(2)\n"]
+
+
 def test_later_blocks_join_only_where_they_carry_the_program_on():
     blocks = ["def inner(): pass", "import lib\nx = 1", "lib.f(jnp.ones(x))", "import lib\nlib.g()"]
     report = read_issue("issue.md", "\n".join(f"```python\n{block}\n```" for block in blocks))

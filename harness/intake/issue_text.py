@@ -12,7 +12,7 @@ from harness.basics.errors import InputError
 from harness.intake.completion import completed
 from harness.intake.issue_code import ADVICE, Snippet, programs_of
 from harness.intake.report import ISSUE_URL, Report, Variant
-from harness.intake.snippets import code_in_block, loose_code
+from harness.intake.snippets import loose_code, programs_in_block
 from harness.intake.versions import read_versions
 
 _VALUE = r"""("[^"\n]*"|'[^'\n]*'|[^\s"'`;]+)"""
@@ -125,11 +125,12 @@ def _read_post(text: str, *, is_comment: bool) -> _Post:
         elif token.type in ("fence", "code_block"):
             is_fence = token.type == "fence"
             language = "".join(token.info.lower().split()[:1])
-            code = code_in_block(language, token.content) if is_fence else ""
+            programs = programs_in_block(language, token.content) if is_fence else []
             post.blocks.append(token.content)
-            post.snippets += [Snippet(code, "".join(post.prose[-1:]), is_comment)] if code else []
-            programs = set(code.split("\n"))
-            post.said += [line for line in token.content.split("\n") if line not in programs]
+            lead = "".join(post.prose[-1:])
+            post.snippets += [Snippet(code, lead, is_comment) for code in programs]
+            code_lines = {line for code in programs for line in code.split("\n")}
+            post.said += [line for line in token.content.split("\n") if line not in code_lines]
             for number in range(*token.map) if token.map and is_fence else ():
                 unfenced[number] = "(a fenced block)"
     if not post.snippets:

@@ -26,11 +26,14 @@ MAX_STATEMENT_LINES = 150
 MAX_LOOSE_LINES = 3000
 
 
-def code_in_block(language: str, text: str) -> str:
-    """The program in a fenced block; empty if it holds none."""
-    if one_liner := _ONE_LINER.search(text):
-        code = one_liner["code"].strip("\n")
-        return code if parsed(code) else ""
+def programs_in_block(language: str, text: str) -> list[str]:
+    """A fenced block holds one program at most, or one for each `python -c`."""
+    commands = [found["code"].strip("\n") for found in _ONE_LINER.finditer(text)]
+    programs = commands or [_code_in_block(language, text)]
+    return [code for code in programs if code and parsed(code)]
+
+
+def _code_in_block(language: str, text: str) -> str:
     if language not in _PYTHON:
         return ""
     if _PROMPT.match(text.lstrip("\n")) or (parsed(text) is None and _typed_at_prompts(text)):

@@ -1,6 +1,7 @@
 """The versions that a report names: those that it ran on, and those that it says work."""
 
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -21,6 +22,8 @@ _PACKAGES = (
     "jax|jaxlib|equinox|diffrax|flax|optax|numpyro|lineax|optimistix|numpy|scipy|python|cuda"
 )
 _MENTION = re.compile(rf"\b(?P<name>{_PACKAGES})\b|(?<![\w.])v?(?P<number>\d\.\d+\.\d+)", re.I)
+_IMPORT = re.compile(r"^[> ]*(?:import|from) (\w+)", re.MULTILINE)
+_WORD_BEFORE = re.compile(r"(\w+)\W*(?: version(?: is)?\W+)?$", re.I)
 _CLAUSE = re.compile(r"[;,()]|\b(?:while|but|whereas|however|though)\b|\band(?! v?`?\d)", re.I)
 _WORKS = re.compile(
     r"\bwork(s|ed|ing)\b|\bfine\b|\bpass(es|ed)?\b|\bruns\b|\bsucceed|\bcorrect(ly)?\b|\bok\b"
@@ -50,7 +53,9 @@ class Versions:
 
 def read_versions(quoted: str, prose: str, project: str) -> Versions:
     """`quoted` is the text of the code blocks. A number without a name is `project`'s, or JAX's."""
-    mentions = list(_mentions(prose, project))
+    imported = {name.lower() for name in _IMPORT.findall(f"{quoted}\n{prose}")}
+    libraries = imported - sys.stdlib_module_names - set(_PACKAGES.split("|"))
+    mentions = list(_mentions(prose, project, libraries))
     working = {name: number for name, number, works in reversed(mentions) if works}
     said_to_work = {(name, number) for name, number, works in mentions if works}
     said_to_work |= {("jaxlib", number) for name, number in said_to_work if name == "jax"}
@@ -86,7 +91,7 @@ def _listed(text: str) -> Iterator[tuple[str, str]]:
             yield canonicalize_name(name), ".".join(map(str, version.release)) + post
 
 
-def _mentions(prose: str, project: str) -> Iterator[tuple[str, str, bool]]:
+def _mentions(prose: str, project: str, libraries: set[str]) -> Iterator[tuple[str, str, bool]]:
     """Each version in a sentence, with its package, and whether its clause says that it works."""
     left_behind = set(_UPGRADE.findall(prose))
     for sentence in re.split(r"(?<=[.!?:])\s+(?!v?\d)|\n", re.sub(r"https?://\S+", "", prose)):
@@ -103,5 +108,9 @@ def _mentions(prose: str, project: str) -> Iterator[tuple[str, str, bool]]:
                 # The two are released together, and one without the other rarely installs.
                 name = "jax" if name == "jaxlib" and (works or "jax/" in clause.lower()) else name
                 number = found["number"]
+                # Any word can be imported, so it names a package only right before a version.
+                before = number and _WORD_BEFORE.search(clause[: found.start()][-80:].lower())
+                if before and before[1] in libraries:
+                    name = canonicalize_name(before[1])
                 if number and (name or number.startswith("0.")):
                     yield name or project or "jax", number, works or number in left_behind
