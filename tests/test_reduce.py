@@ -231,6 +231,7 @@ def test_triage_of_a_script_without_versions_looks_where_cases_of_its_functions_
     is_known = message == "bad shape"
     flags = ("--from", "0.6.0", "--to", "0.6.0", "--no-reduce", "--yes", "--json")
     answer = json.loads(project.jaxbugs("triage", "long.py", *flags, code=int(not is_known)).stdout)
+    assert "- With no version named: " in answer["reply"] and "As reported" not in answer["reply"]
     if is_known:
         assert (answer["known"], answer["reported"]["version"]) == (["lib_1"], "0.6.0")
     else:

@@ -34,7 +34,8 @@ def reduction_line(reduction: Reduction) -> str:
 def step_lines(found: Triage, step: Step, quote: Quote = str) -> Iterator[str]:
     if step in (Step.REPORTED, Step.LATEST) and step not in found.doubts:
         showing = found.reported if step is Step.REPORTED else found.latest
-        yield f"{step}: {_showing(showing, quote)}"
+        label = "With no version named" if step is Step.REPORTED and found.is_undated else step
+        yield f"{label}: {_showing(showing, quote)}"
     if step is Step.REPORTED and (quote is str or found.conclusion is not Conclusion.REPRODUCED):
         yield from (quote(scrub(note)) for note in found.notes)
     if step is Step.KNOWN and step not in found.doubts:

@@ -36,6 +36,8 @@ class Showing:
 class Triage:
     conclusion: Conclusion = Conclusion.INCONCLUSIVE
     reported: Showing = field(default_factory=Showing)
+    # The report names no version, so `reported` is on a release that the triage chose.
+    is_undated: bool = False
     latest: Showing = field(default_factory=Showing)
     # By id, each matching case's report.
     known: dict[str, str] = field(default_factory=dict)

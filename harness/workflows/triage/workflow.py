@@ -102,8 +102,9 @@ class Steps:
 
     def _as_reported(self) -> None:
         assert self._proposal
+        self.found.is_undated = self._proposal.is_undated
         self._draft(self._proposal)
-        if self.found.conclusion is Conclusion.NOT_REPRODUCED and self._proposal.is_undated:
+        if self.found.conclusion is Conclusion.NOT_REPRODUCED and self.found.is_undated:
             self._where_cases_fail(self._proposal)
 
     def _where_cases_fail(self, proposal: Proposal) -> None:
