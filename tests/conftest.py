@@ -1,7 +1,8 @@
 import pytest
 from hypothesis import settings
-from local_index import LocalIndex
-from project import Project
+
+from support.local_index import LocalIndex
+from support.project import Project
 
 collect_ignore = ["data"]
 

@@ -1,0 +1,74 @@
+"""`--compare output` and `--compare time`: changes that raise nothing."""
+
+import json
+
+import pytest
+
+WRONG = """
+    import jax, random
+    print("jax", jax.__version__, "draw", random.random())
+    slopes = {"0.5.0": "Array(1., dtype=float32)", "0.6.0": 1.0000001, "0.7.0": 8.0}
+    print("slope", slopes[jax.__version__])
+"""
+
+
+def test_run_and_bisect_show_where_the_output_changed(project):
+    project.write("s.py", WRONG)
+    printed = project.jaxbugs("run", "s.py", "--jax", "0.6.0,0.7.0", code=0).stdout
+    assert "> slope 8.0" in printed and "slope 1.0000001\n" in project.results()[0]["printed"]
+    printed = project.jaxbugs("bisect", "s.py", "--compare", "output", code=0).stdout
+    assert printed.count("The output changed") == 1 and "between 0.6.0 and 0.7.0" in printed
+    assert "> slope 1.0000001" in printed and "> slope 8.0" in printed
+    assert "noise: 'jax 0.6.0 draw" in printed and "ixed" not in printed
+
+
+def test_a_changed_output_is_fixed_only_if_the_user_says_what_is_right(project):
+    project.write("s.py", WRONG)
+    check = ("check", "s.py", "--jax", "0.5.0", "--compare", "output", "--json", "--fix")
+    project.jaxbugs(*check, "jax==0.6.0", code=1)
+    [compared] = json.loads(project.jaxbugs(*check, "jax==0.7.0", code=3).stdout)["compared"]
+    assert compared["changed"] and "slope 8.0" in compared["after"]["printed"]
+    project.jaxbugs(*check, "jax==0.7.0", "--expect", "slope 8", code=0)
+    project.jaxbugs(*check, "jax==0.7.0", "--expect", "slope 9", code=1)
+
+
+def test_a_slowdown_is_followed_and_its_timed_runs_are_alone(project, tmp_path):
+    log = tmp_path / "log"
+    code = f"""
+        import jax, time
+        open({str(log)!r}, "a").write("(")
+        time.sleep(0.05)
+        open({str(log)!r}, "a").write(")")
+        print("steps 7, cost", 40 if jax.release == (0, 6, 0) else 1)
+    """
+    project.write("s.py", code)
+    flags = ("--compare", "time", "--metric", r"cost (\d+)", "--json")
+    changes = json.loads(project.jaxbugs("bisect", "s.py", *flags, code=0).stdout)["changes"]
+    found = [(c["after"]["version"], c["time"]["pace"], c["time"]["ratio"]) for c in changes]
+    assert found == [("0.6.0", "slower", 40), ("0.7.0", "faster", 1 / 40)]
+    assert "((" not in log.read_text()[6:]
+    project.jaxbugs("check", "s.py", "--fix", "jax==0.7.0", *flags, code=0)
+    project.jaxbugs("check", "s.py", "--fix", "jax==0.7.0", *flags, "--factor", "90", code=1)
+
+
+def test_timings_that_scatter_cannot_tell(project, tmp_path):
+    code = f"""
+        with open({str(tmp_path / "log")!r}, "a") as file:
+            file.write("x")
+            print("took", [1, 30, 2, 50, 9, 1, 70][file.tell() % 7], "ms")
+    """
+    project.write("s.py", code)
+    printed = project.jaxbugs("bisect", "s.py", "--compare", "time", "-j1", code=3).stdout
+    assert "Cannot tell" in printed and "Slower" not in printed and "No change" not in printed
+
+
+@pytest.mark.parametrize(
+    ("flags", "told"),
+    [
+        (["--factor", "3"], "add --compare time"),
+        (["--compare", "time", "--factor", "1"], "above 1"),
+        (["--compare", "time", "--metric", "took"], "has no group"),
+    ],
+)
+def test_bad_flags_get_a_sentence(project, flags, told):
+    assert told in project.jaxbugs("bisect", "s.py", *flags, code=2).stderr

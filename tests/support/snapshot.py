@@ -1,0 +1,33 @@
+"""The bundled snapshot, and what a user might search it for."""
+
+import re
+from collections import defaultdict
+
+from harness.corpus.workspace import BUNDLED
+from harness.expectations.clues import clues_of
+from harness.reports.grid import tables_of
+from harness.reports.standing import stories_in
+from harness.results.storage import read_run
+
+RUN = read_run(BUNDLED / "reports" / "snapshot" / "results.json")
+RESULTS = defaultdict(list)
+for each in RUN.results:
+    RESULTS[each.case].append(each)
+CLUES = [clues_of(info, RESULTS[info.id]) for info in RUN.cases]
+STORIES = stories_in(tables_of(RUN))
+TRACEBACKS = {r.output: r.case for r in RUN.results if r.output and r.status != "passed"}
+EXAMPLES = {
+    "diffrax#512": "diffrax_512",
+    "Diffrax#512": "diffrax_512",
+    "#13369": "jax_13369",
+    "see https://github.com/google/jax/issues/13369#issuecomment-1": "jax_13369",
+    "gradient of ldexp": "jax_37992",
+    "jax.numpy.expm1": "jax_39794",
+    "[1]  4242 Segmentation fault (core dumped)  python train.py": "jax_33348",
+}
+
+
+def as_a_user_has_it(traceback, case):
+    """From a file of another name, with the libraries in a venv."""
+    moved = re.sub(r'File "(?=\w+/)', 'File "/srv/.venv/lib/python3.12/site-packages/', traceback)
+    return f"starting step 3\n{moved.replace(case, 'train')}\n"
