@@ -1,1 +1,1 @@
-"""The jaxbugs harness. docs/internals.md describes its layers."""
+"""The jaxbugs harness. docs/explanation/internals.md describes its layers."""
