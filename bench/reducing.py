@@ -18,7 +18,7 @@ from harness.corpus.workspace import Workspace
 from harness.processes.variables import backend_variables
 from harness.shrinking.tidying import lines_in
 from harness.verdict.signatures import stable_pattern
-from harness.workflows.session import open_session
+from harness.workflows.shared.session import open_session
 
 SCRIPTS = Path(__file__).with_name("long_scripts")
 TRIAL_SECONDS = 20

@@ -13,7 +13,7 @@ from harness.plan.columns import Column
 from harness.processes.variables import backend_variables
 from harness.results.model import Run
 from harness.workflows.run import RunOptions, plan_run
-from harness.workflows.session import open_session
+from harness.workflows.shared.session import open_session
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,7 @@ import click
 
 from harness.basics.errors import HarnessError, InputError, Interrupted, Unavailable, suggest
 from harness.basics.scrubbing import scrub
-from harness.commands.output import say
-from harness.commands.streams import lost_output, make_streams_safe
+from harness.reports.console import lost_output, make_streams_safe, say
 
 # Each is a module of harness.commands with a `command`, imported only when it is used.
 COMMANDS = (

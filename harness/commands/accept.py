@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from harness.commands.output import say, say_all
+from harness.reports.console import say, say_all
 from harness.reports.wording import count
 from harness.workflows.accept import accept
-from harness.workflows.session import open_session
+from harness.workflows.shared.session import open_session
 
 DEFAULT_RESULTS = "reports/results.json"
 

@@ -8,13 +8,13 @@ import click
 
 from harness.basics.errors import InputError
 from harness.commands.options import shared_options
-from harness.commands.output import say, say_all
-from harness.commands.sessions import watched_session
-from harness.reports.addition import addition_lines, proposal_lines, refusal_line
+from harness.commands.running import watched_session
+from harness.plan.options import Options
+from harness.reports.answers.add import addition_lines, proposal_lines, refusal_line
+from harness.reports.console import say, say_all
 from harness.workflows.add.files import keep_draft
 from harness.workflows.add.proposal import AddOptions, Proposal, propose
 from harness.workflows.add.workflow import add
-from harness.workflows.options import Options
 
 
 @click.command("add")

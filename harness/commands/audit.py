@@ -4,14 +4,15 @@ from pathlib import Path
 
 import click
 
-from harness.commands.output import bundled_option, json_option, say_all, say_json
+from harness.commands.options import bundled_option, json_option
 from harness.corpus.workspace import Workspace
 from harness.expectations.affected import Answer
-from harness.reports.audit import audit_json, audit_lines
+from harness.expectations.bug_history import histories_of
+from harness.reports.answers.audit import audit_json, audit_lines
+from harness.reports.console import say_all, say_json
 from harness.workflows.audit.findings import Audit, audit, least_upgrade
 from harness.workflows.audit.targets import read_targets
 from harness.workflows.audit.usage import Usage, find_usage
-from harness.workflows.stories import stories_of
 
 
 @click.command("audit")
@@ -42,7 +43,7 @@ def command(
     workspace = Workspace.find(bundled=bundled)
     target = read_targets(targets)
     ignored = [path.stem for pattern in ignore for path in workspace.match(pattern)]
-    stories = stories_of(workspace.select())
+    stories = histories_of(workspace.select())
     apis = {api for story in stories for api in story.info.apis}
     usage = find_usage(source, apis) if source else Usage()
     found = audit(stories, target, usage, list(dict.fromkeys(ignored)))
@@ -58,7 +59,7 @@ def command(
 
 def _verified(found: Audit) -> Audit:
     # The engine takes longer to import than a whole audit takes.
-    from harness.reports.progress import Progress
+    from harness.reports.run.progress import Progress
     from harness.workflows.audit.verify import verified
 
     return verified(found, Progress())

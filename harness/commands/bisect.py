@@ -6,16 +6,14 @@ from typing import Any
 import click
 
 from harness.basics.scrubbing import scrub
-from harness.commands.options import backend_option, clone_option, comparing_options, shared_options
-from harness.commands.output import json_option, say_all, say_json
-from harness.commands.repositories import repository_finder
-from harness.commands.sessions import watched_session
-from harness.reports import bisection as rendering
-from harness.reports.terminal import printable
-from harness.reports.triage import origin_json, origin_line
+from harness.commands.options import backend_option, clone_option, json_option, shared_options
+from harness.commands.running import comparing_options, repository_finder, watched_session
+from harness.plan.options import Options
+from harness.reports.answers import bisect as rendering
+from harness.reports.answers.triage import origin_json, origin_line
+from harness.reports.console import printable, say_all, say_json
 from harness.workflows.bisect.descent import origins
 from harness.workflows.bisect.workflow import BisectOptions, bisect
-from harness.workflows.options import Options
 
 
 @click.command("bisect")

@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from harness.basics.errors import InputError
-from harness.commands.options import backend_option, comparing_options, shared_options
-from harness.commands.output import json_option, say_json
-from harness.commands.sessions import watched_session
-from harness.reports import check as rendering
+from harness.commands.options import backend_option, json_option, shared_options
+from harness.commands.running import comparing_options, watched_session
+from harness.plan.options import Options
+from harness.reports.answers import check as rendering
+from harness.reports.console import say_json
 from harness.workflows.check.workflow import CheckOptions, check
-from harness.workflows.options import Options
 
 
 @click.command("check")

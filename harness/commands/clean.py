@@ -3,9 +3,9 @@
 import click
 
 from harness.basics.settings import cache_folder, disk_budget
-from harness.commands.output import say
+from harness.reports.console import say
 from harness.workflows.clean import PARTS, clean, disk_use
-from harness.workflows.session import open_session
+from harness.workflows.shared.session import open_session
 
 
 @click.command("clean")

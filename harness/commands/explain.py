@@ -7,16 +7,15 @@ from typing import Any
 import click
 
 from harness.basics.scrubbing import scrub
-from harness.commands.options import check_use_env, shared_options, use_env_option
-from harness.commands.output import json_option, say, say_all
-from harness.commands.sessions import watched_session
-from harness.reports.explanation import describe
-from harness.reports.terminal import printable
+from harness.commands.options import check_use_env, json_option, shared_options, use_env_option
+from harness.commands.running import watched_session
+from harness.plan.options import Options
+from harness.reports.answers.explain import describe
+from harness.reports.console import printable, say, say_all
 from harness.workflows.explain.leaks import ExplainOptions, explain
-from harness.workflows.explain.model import Conclusion
-from harness.workflows.options import Options
+from harness.workflows.explain.model import LeakConclusion
 
-EXIT_CODES = {Conclusion.NO_LEAK: 0, Conclusion.LEAK: 1, Conclusion.INCONCLUSIVE: 3}
+EXIT_CODES = {LeakConclusion.NO_LEAK: 0, LeakConclusion.LEAK: 1, LeakConclusion.INCONCLUSIVE: 3}
 
 
 @click.command("explain")

@@ -2,7 +2,7 @@
 
 import click
 
-from harness.commands.output import bundled_option
+from harness.commands.options import bundled_option
 from harness.corpus.editing.as_pytest import as_pytest
 from harness.corpus.workspace import Workspace
 from harness.plan.overrides import with_overrides

@@ -3,11 +3,11 @@
 import click
 
 from harness.commands.options import shared_options
-from harness.commands.output import say_all
+from harness.plan.options import Options
+from harness.reports.console import say_all
 from harness.reports.wording import count
 from harness.workflows.lint import lint
-from harness.workflows.options import Options
-from harness.workflows.session import open_session
+from harness.workflows.shared.session import open_session
 
 
 @click.command("lint")

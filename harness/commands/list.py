@@ -4,10 +4,10 @@ import json
 
 import click
 
-from harness.commands.output import bundled_option, json_option
+from harness.commands.options import bundled_option, json_option
 from harness.corpus.workspace import Workspace
-from harness.reports.story_text import tell
-from harness.workflows.stories import stories_of
+from harness.expectations.bug_history import histories_of
+from harness.reports.bug_history import tell
 
 
 @click.command("list")
@@ -17,7 +17,7 @@ from harness.workflows.stories import stories_of
 def command(patterns: tuple[str, ...], bundled: bool, as_json: bool) -> None:
     """List the cases, each with its title, its tags and what is known of its bug."""
     cases = Workspace.find(bundled=bundled).select(patterns)
-    stories = dict(zip((case.id for case in cases), stories_of(cases), strict=True))
+    stories = dict(zip((case.id for case in cases), histories_of(cases), strict=True))
     if as_json:
         entries = [
             {

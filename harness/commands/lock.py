@@ -6,13 +6,18 @@ from pathlib import Path
 import click
 
 from harness.commands.options import shared_options
-from harness.commands.output import say_all
 from harness.corpus.workspace import Workspace, is_installed
+from harness.plan.options import Options
+from harness.reports.console import say_all
 from harness.reports.wording import count, join
-from harness.workflows.lock import stale_locks, update_locks
-from harness.workflows.options import Options
-from harness.workflows.other_platforms import PLATFORMS, Attempt, resolve_for
-from harness.workflows.session import open_session
+from harness.workflows.lock import (
+    PLATFORMS,
+    PlatformResolution,
+    resolve_for,
+    stale_locks,
+    update_locks,
+)
+from harness.workflows.shared.session import open_session
 
 
 @click.command("lock")
@@ -46,7 +51,7 @@ def command(
     return 3 if locked.problems else 0
 
 
-def _tell(attempts: list[Attempt], platform: str) -> int:
+def _tell(attempts: list[PlatformResolution], platform: str) -> int:
     say_all(
         f"{'error' if each.is_error else 'skipped'}: {join(each.cells, 2)}: {each.reason}"
         for each in attempts

@@ -1,6 +1,7 @@
 """Options that several commands share. Each stands here once."""
 
 import functools
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -8,10 +9,8 @@ from typing import Any
 import click
 
 from harness.basics.errors import InputError
-from harness.commands.output import bundled_option
 from harness.corpus.conditions import BACKENDS
-from harness.workflows.comparing import Comparing
-from harness.workflows.options import Options
+from harness.plan.options import Options
 
 Command = Callable[..., Any]
 
@@ -19,6 +18,10 @@ Command = Callable[..., Any]
 def _repeated(flag: str, name: str, metavar: str, help: str) -> Callable[[Command], Command]:
     return click.option(flag, name, multiple=True, metavar=metavar, help=f"{help} Repeatable.")
 
+
+bundled_option = click.option(
+    "--bundled", is_flag=True, help="Beside your cases/ folder, also the cases that jaxbugs ships."
+)
 
 # By the field of Options that each one fills.
 _SHARED: dict[str, Callable[[Command], Command]] = {
@@ -93,27 +96,41 @@ def shared_options(*names: str) -> Callable[[Command], Command]:
     return decorate
 
 
-def comparing_options(command: Command) -> Command:
-    """Adds --compare, --metric and --factor, and hands them to the command as one `comparing`."""
-
-    @click.option(
-        "--compare",
-        type=click.Choice(["output", "time"], case_sensitive=False),
-        help="Also tell outcomes apart by what they print, or by time.",
-    )
-    @click.option("--metric", metavar="REGEX", help="Its group is the printed number to time by.")
-    @click.option("--factor", type=float, metavar="X", help="The least slowdown. Default: 2.")
-    @functools.wraps(command)
-    def gathering(
-        compare: str | None, metric: str | None, factor: float | None, **values: Any
-    ) -> Any:
-        return command(comparing=Comparing.from_flags(compare, metric, factor), **values)
-
-    return gathering
-
-
 def check_use_env(use_env: str | None, jax: object, shared: Options) -> None:
     if use_env is not None and (jax or shared.python or shared.extras):
         raise InputError(
             "--use-env installs nothing; leave out --jax, --package, --python and --with."
         )
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
+
+
+out_option = click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    default="reports",
+    metavar="DIR",
+    help="Where the reports go. Default: reports.",
+)
+history_option = click.option(
+    "--history",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Compare with the runs recorded there, and add this one.",
+)
+
+
+def check_folders(out: Path, history: Path | None) -> None:
+    """Finding them unusable after a run would lose it."""
+    _check_writable("--out", out)
+    if history:
+        _check_writable("--history", history)
+        if history.resolve() == out.resolve():
+            raise InputError(f"--history: {history} is also --out; give it a folder of its own.")
+
+
+def _check_writable(flag: str, folder: Path) -> None:
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(f"{flag}: {nearest} is not a folder that can be written; name another.")

@@ -12,12 +12,12 @@ from filelock import FileLock
 from harness.basics.errors import InputError
 from harness.basics.files import digest
 from harness.corpus.loading import load_case
-from harness.expectations.evidence import evidence_or_none, is_first_observation
+from harness.expectations.evidence import evidence_or_empty, is_first_observation
 from harness.results.from_findings import results_of
 from harness.results.model import Result, Run
 from harness.results.storage import read_run, write_run
 from harness.verdict.status import News, Status
-from harness.workflows.session import open_session
+from harness.workflows.shared.session import open_session
 
 
 class CaseFile(pytest.File):
@@ -48,7 +48,7 @@ class CaseFile(pytest.File):
         case = replace(self.case, scenarios=self.case.with_controls(names))
         with open_session() as session:
             job = session.planner.job(case, session.existing_column(sys.executable))
-            is_first = is_first_observation(case, evidence_or_none(self.case), job.backend)
+            is_first = is_first_observation(case, evidence_or_empty(self.case), job.backend)
             job = replace(job, is_first_observation=is_first)
             [finding] = session.engine.run([job], confirm_news=True)
         return results_of(finding)

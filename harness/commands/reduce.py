@@ -11,13 +11,12 @@ import click
 from harness.basics.errors import InputError
 from harness.basics.files import write_atomically
 from harness.basics.scrubbing import scrub
-from harness.commands.confining import confined, confining_options
-from harness.commands.options import budget_option, comparing_options, shared_options
-from harness.commands.output import json_option, say, say_json
-from harness.commands.sessions import watched_session
+from harness.commands.options import budget_option, json_option, shared_options
+from harness.commands.running import comparing_options, confined, confining_options, watched_session
 from harness.corpus.workspace import Workspace
-from harness.reports.triage import reduction_line
-from harness.workflows.options import Options
+from harness.plan.options import Options
+from harness.reports.answers.triage import reduction_line
+from harness.reports.console import say, say_json
 from harness.workflows.reduce.workflow import DEFAULT_BUDGET, ReduceOptions, reduce
 
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from harness.commands.folders import check_folders, history_option, out_option
-from harness.reports.plain import overview_lines
+from harness.commands.options import check_folders, history_option, out_option
+from harness.reports.console import printable
 from harness.reports.publish import write_reports
-from harness.reports.terminal import printable
-from harness.workflows.report import merged_run
+from harness.reports.run.terminal import overview_lines
+from harness.results.merge import merged_run
 
 
 @click.command("report")

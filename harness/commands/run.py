@@ -6,18 +6,23 @@ from typing import Any
 
 import click
 
-from harness.commands.folders import check_folders, history_option, out_option
-from harness.commands.options import check_use_env, shared_options, use_env_option
-from harness.commands.output import say, say_all
+from harness.commands.options import (
+    check_folders,
+    check_use_env,
+    history_option,
+    out_option,
+    shared_options,
+    use_env_option,
+)
 from harness.corpus.matrix import DEFAULT_PROFILE
-from harness.reports.live_page import live_page
-from harness.reports.plain import history_lines, shard_line
-from harness.reports.progress import Progress
+from harness.plan.options import Options
+from harness.reports.console import printable, say, say_all
+from harness.reports.page.live import live_page
 from harness.reports.publish import write_reports
-from harness.reports.terminal import print_summary, printable
-from harness.workflows.options import Options
+from harness.reports.run.progress import Progress
+from harness.reports.run.terminal import history_lines, print_summary, shard_line
 from harness.workflows.run import RunOptions, plan_run, run_plan
-from harness.workflows.session import open_session
+from harness.workflows.shared.session import open_session
 
 
 @click.command("run")

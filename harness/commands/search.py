@@ -6,9 +6,10 @@ import sys
 import click
 
 from harness.basics.errors import InputError
-from harness.commands.output import bundled_option, json_option, say, say_all, say_json
+from harness.commands.options import bundled_option, json_option
 from harness.corpus.workspace import Workspace
-from harness.reports.story_text import tell
+from harness.reports.bug_history import tell
+from harness.reports.console import say, say_all, say_json
 from harness.reports.wording import count
 from harness.workflows.search import Match, search
 

@@ -12,15 +12,20 @@ import click
 
 from harness.basics.errors import InputError
 from harness.basics.files import write_together
-from harness.commands.confining import agrees, confined, confining_options
-from harness.commands.options import budget_option, clone_option, comparing_options, shared_options
-from harness.commands.output import json_option, say, say_all, say_json
-from harness.commands.repositories import repository_finder
-from harness.commands.sessions import watched_session
-from harness.reports.addition import proposal_lines
-from harness.reports.triage import REDUCED_FILE, reply, step_lines, triage_json
+from harness.commands.options import budget_option, clone_option, json_option, shared_options
+from harness.commands.running import (
+    agrees,
+    comparing_options,
+    confined,
+    confining_options,
+    repository_finder,
+    watched_session,
+)
+from harness.plan.options import Options
+from harness.reports.answers.add import proposal_lines
+from harness.reports.answers.triage import REDUCED_FILE, reply, step_lines, triage_json
+from harness.reports.console import say, say_all, say_json
 from harness.workflows.add.proposal import AddOptions, Proposal, propose
-from harness.workflows.options import Options
 from harness.workflows.triage.answer import Conclusion, Triage
 from harness.workflows.triage.workflow import DEFAULT_BUDGET, Steps, TriageOptions
 

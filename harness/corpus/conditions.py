@@ -38,7 +38,7 @@ THIS_SYSTEM = System(sys.platform, _SYNONYMS.get(platform.machine(), platform.ma
 
 
 @dataclass(frozen=True)
-class Facts:
+class Coordinates:
     """What a `when` is asked about."""
 
     packages: Mapping[str, str]
@@ -53,7 +53,7 @@ class WordClause:
     word: str
     equal: bool
 
-    def holds(self, facts: Facts) -> bool:
+    def holds(self, facts: Coordinates) -> bool:
         found: str = {"backend": facts.backend, **facts.system._asdict()}[self.name]
         return (found == self.word) == self.equal
 
@@ -66,7 +66,7 @@ class _VersionClause:
     name: str
     specifier: SpecifierSet
 
-    def holds(self, facts: Facts) -> bool:
+    def holds(self, facts: Coordinates) -> bool:
         is_python = self.name == "python"
         try:
             version = Version(facts.python if is_python else facts.packages[self.name])
@@ -81,7 +81,7 @@ class When:
     text: str = ""
     clauses: tuple[WordClause | _VersionClause, ...] = ()
 
-    def holds(self, facts: Facts) -> bool:
+    def holds(self, facts: Coordinates) -> bool:
         return all(clause.holds(facts) for clause in self.clauses)
 
     def decided_by(self, releases: Mapping[str, Version], backend: str) -> bool | None:
@@ -90,7 +90,7 @@ class When:
         for clause in self.clauses:
             if isinstance(clause, WordClause):
                 is_known = backend or clause.name != "backend"
-                answers.add(clause.holds(Facts({}, backend=backend)) if is_known else None)
+                answers.add(clause.holds(Coordinates({}, backend=backend)) if is_known else None)
             elif clause.name in releases:
                 answers.add(clause.specifier.contains(releases[clause.name]))
             else:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.basics.errors import Unavailable
-from harness.corpus.conditions import Facts
+from harness.corpus.conditions import Coordinates
 
 ARCHIVE = "archive"
 CONDA_FORGE = "conda-forge"
@@ -71,5 +71,5 @@ class Environment:
     # Its name in the cache; empty where its contents are not known well enough to cache results.
     key: str = ""
 
-    def facts(self, backend: str) -> Facts:
-        return Facts(self.packages, self.python_version, backend)
+    def facts(self, backend: str) -> Coordinates:
+        return Coordinates(self.packages, self.python_version, backend)

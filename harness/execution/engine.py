@@ -6,8 +6,7 @@ from pathlib import Path
 from harness.basics.caching import Shelf
 from harness.environments.provider import Provider
 from harness.execution.attempts import Executor
-from harness.execution.findings import Finding
-from harness.execution.observer import Observer
+from harness.execution.findings import Finding, Observer
 from harness.execution.result_cache import ResultCache
 from harness.execution.schedule import Resources, Schedule
 from harness.plan.costs import Costs

@@ -1,14 +1,15 @@
-"""A finding: the outcomes of one job's scenarios, and the environment that they ran in."""
+"""What the engine gives back: a finding for each job, and word of its progress."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from harness.corpus.case import Scenario
-from harness.corpus.conditions import Facts
+from harness.corpus.conditions import Coordinates
 from harness.environments.model import Environment, Request
 from harness.plan.jobs import Job
+from harness.verdict.behaviour import Behaviour, behaviour_of
 from harness.verdict.judging import Verdict, judge
 from harness.verdict.outcome import Outcome
-from harness.verdict.states import State, state_of
 from harness.verdict.status import News
 
 
@@ -22,9 +23,13 @@ class Finding:
     request: Request | None = None
 
     @property
-    def facts(self) -> Facts:
+    def facts(self) -> Coordinates:
         backend = self.job.backend
-        return self.environment.facts(backend) if self.environment else Facts({}, backend=backend)
+        return (
+            self.environment.facts(backend)
+            if self.environment
+            else Coordinates({}, backend=backend)
+        )
 
     @property
     def judged(self) -> list[Scenario]:
@@ -40,8 +45,8 @@ class Finding:
         is_first = verdict.news and self.job.is_first_observation
         return replace(verdict, news=News.FIRST) if is_first else verdict
 
-    def state(self, scenario: Scenario) -> State:
-        return state_of(scenario, self.outcomes[scenario.name], self.verdict(scenario).status)
+    def state(self, scenario: Scenario) -> Behaviour:
+        return behaviour_of(scenario, self.outcomes[scenario.name], self.verdict(scenario).status)
 
     def moved_since(self, earlier: "Finding") -> dict[str, list[str | None]]:
         """Python and each package that differs, as [earlier, now]; None where it is absent."""
@@ -82,3 +87,21 @@ class Finding:
             attempts=first.attempts + second.attempts,
             failures=first.failures + second.failures,
         )
+
+
+class Observer:
+    """Ignores everything. A command passes a subclass that shows it."""
+
+    def update(
+        self, done: int, total: int, running: Sequence[str], seconds_left: float | None
+    ) -> None:
+        """`done` and `total` count the scenarios of the jobs that the engine was given."""
+
+    def finished(self, finding: Finding) -> None:
+        """One job has ended."""
+
+    def idle(self) -> None:
+        """The engine has nothing more to run for now."""
+
+    def note(self, sentence: str) -> None:
+        """A workflow has taken a step that is worth a line."""

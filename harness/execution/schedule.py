@@ -19,12 +19,9 @@ from harness.corpus.requirements import name_of
 from harness.environments.model import Request
 from harness.environments.provider import Lease, Provider
 from harness.execution.attempts import Executor, Site
-from harness.execution.estimate import Estimate
-from harness.execution.findings import Finding
-from harness.execution.observer import Observer
-from harness.execution.order import by_environment, urgency
+from harness.execution.findings import Finding, Observer
 from harness.execution.result_cache import ResultCache
-from harness.plan.costs import Costs
+from harness.plan.costs import Costs, Estimate, by_environment, urgency
 from harness.plan.jobs import Job
 from harness.processes.gpus import Gpu, find_gpus
 from harness.verdict.outcome import Outcome, errored, skipped

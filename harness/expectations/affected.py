@@ -7,7 +7,7 @@ from enum import StrEnum
 from packaging.version import Version
 
 from harness.corpus.conditions import THIS_SYSTEM, When
-from harness.expectations.story import Story, Trial, Versions, when_from
+from harness.expectations.bug_history import BugHistory, Trial, Versions, when_from
 from harness.verdict.status import Status
 
 
@@ -40,7 +40,7 @@ class Judgement:
 
 
 @dataclass(frozen=True)
-class Setup:
+class AskedVersions:
     """The versions asked about."""
 
     versions: Versions
@@ -56,11 +56,11 @@ class Setup:
         return when.decided_by(self.versions, self.backend)
 
 
-def applies(story: Story, setup: Setup) -> bool:
+def applies(story: BugHistory, setup: AskedVersions) -> bool:
     return bool(story.library) and setup.has(story.library)
 
 
-def judge(story: Story, setup: Setup) -> Judgement:
+def judge(story: BugHistory, setup: AskedVersions) -> Judgement:
     """The gravest answer among the case's bug scenarios."""
     return min(
         (_judge_scenario(story, name, setup) for name in story.named("bug")),
@@ -69,7 +69,7 @@ def judge(story: Story, setup: Setup) -> Judgement:
     )
 
 
-def working_workarounds(story: Story, setup: Setup) -> list[str]:
+def working_workarounds(story: BugHistory, setup: AskedVersions) -> list[str]:
     """Those seen to pass beside the bug, unless a rule or a run says that they fail here."""
     beside = [
         t for t in story.trials if Status.REPRODUCED in map(t.statuses.get, story.named("bug"))
@@ -86,7 +86,7 @@ def working_workarounds(story: Story, setup: Setup) -> list[str]:
     ]
 
 
-def _judge_scenario(story: Story, name: str, setup: Setup) -> Judgement:
+def _judge_scenario(story: BugHistory, name: str, setup: AskedVersions) -> Judgement:
     scenario = story.scenario(name)
     if setup.satisfies(when_from(scenario.requires)) is False:
         return _undecided(f"the case runs only with {scenario.requires}")
@@ -112,7 +112,7 @@ def _judge_scenario(story: Story, name: str, setup: Setup) -> Judgement:
     return _by_trials(name, trials, {axis: setup.versions[axis] for axis in axes}, expected)
 
 
-def _is_comparable(story: Story, name: str, trial: Trial, setup: Setup) -> bool:
+def _is_comparable(story: BugHistory, name: str, trial: Trial, setup: AskedVersions) -> bool:
     """Not a run that another backend or computer, or a control's own bug, sets apart."""
     by_backend = any("backend" in when.names for when in story.whens[name])
     if by_backend and setup.backend not in ("", trial.backend):
@@ -123,7 +123,9 @@ def _is_comparable(story: Story, name: str, trial: Trial, setup: Setup) -> bool:
             return False
     whens = [when for each in story.scenario(name).controls for when in story.whens.get(each, [])]
     is_masked = trial.statuses[name] is Status.MASKED
-    return not (is_masked and _any_holds(whens, Setup(trial.versions, backend=trial.backend)))
+    return not (
+        is_masked and _any_holds(whens, AskedVersions(trial.versions, backend=trial.backend))
+    )
 
 
 def _by_trials(name: str, trials: Sequence[Trial], asked: Versions, expected: bool) -> Judgement:
@@ -177,12 +179,12 @@ def _outside(trials: Sequence[Trial], asked: Versions) -> str:
     return f"no run had such a mix of {' and '.join(asked)}"
 
 
-def _any_holds(whens: Iterable[When], setup: Setup) -> bool | None:
+def _any_holds(whens: Iterable[When], setup: AskedVersions) -> bool | None:
     answers = {setup.satisfies(when) for when in whens}
     return True if True in answers else None if None in answers else False
 
 
-def _lacking(missing: Sequence[str], setup: Setup) -> str:
+def _lacking(missing: Sequence[str], setup: AskedVersions) -> str:
     return "; ".join(
         setup.loose.get(name, f"it depends on {name}; give its version too, as {name}==VERSION")
         for name in missing

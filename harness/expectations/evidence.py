@@ -12,21 +12,23 @@ scenarios = ["test_at_zero", "test_away_from_zero"]
 import ast
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from packaging.version import Version
 
 from harness.basics.errors import InputError, suggest
 from harness.basics.files import digest, read_input, refuse_long_keys
+from harness.basics.scrubbing import is_secret, scrub
 from harness.corpus.case import Case, Scenario
-from harness.corpus.conditions import THIS_SYSTEM, Facts, System, parse_backend, parse_word
+from harness.corpus.conditions import THIS_SYSTEM, Coordinates, System, parse_backend, parse_word
 from harness.corpus.editing.toml_text import value_text
 from harness.corpus.fields import Fields, Keys
 from harness.corpus.metadata import find_block
 from harness.corpus.script import parse_source
-from harness.expectations.sightings import Sighting, axes_of, facts_of, signature_in
-from harness.results.model import Result
+from harness.expectations.admissible_results import Sighting, axes_of, facts_of, signature_in
+from harness.results.from_findings import case_info
+from harness.results.model import CaseInfo, KeptRun, Result, ScenarioInfo
 from harness.verdict.judging import expected_failure
 from harness.verdict.status import Status
 
@@ -46,9 +48,9 @@ class Place:
     system: System = USUAL_SYSTEM
 
     @property
-    def facts(self) -> Facts:
+    def facts(self) -> Coordinates:
         packages = {name: str(version) for name, version in self.versions}
-        return Facts(packages, packages.pop("python", ""), self.backend, self.system)
+        return Coordinates(packages, packages.pop("python", ""), self.backend, self.system)
 
     def is_covered_by(self, other: "Place") -> bool:
         is_alike = (self.backend, self.system) == (other.backend, other.system)
@@ -127,7 +129,7 @@ def read_evidence(case: Case) -> Evidence:
     return Evidence(dict(_read_row(*row, names) for row in top["seen"].entries().items()))
 
 
-def evidence_or_none(case: Case) -> Evidence:
+def evidence_or_empty(case: Case) -> Evidence:
     """For a run, which needs none. `lint` says what is wrong with a file that cannot be read."""
     try:
         return read_evidence(case)
@@ -192,3 +194,36 @@ def _read_row(key: str, row: Fields, names: tuple[str, ...]) -> tuple[Place, dic
 def _line_of(text: str, keys: Keys) -> int:
     last = [key for key in keys if isinstance(key, str)][-1:]
     return text.count("\n", 0, max(text.find(last[0]), 0)) + 1 if last else 1
+
+
+MAX_SOURCE_CHARACTERS = 40_000
+
+
+def case_info_with_evidence(case: Case, evidence: Evidence) -> CaseInfo:
+    info = replace(case_info(case), roles={each.name: each.role for each in case.scenarios})
+    if case.plain:
+        # A user's own script is not ours to publish.
+        return info
+    return replace(
+        info,
+        apis=list(case.apis),
+        source=scrub(case.source) if len(case.source) <= MAX_SOURCE_CHARACTERS else "",
+        scenarios={
+            each.name: ScenarioInfo(
+                requires=each.requires.text,
+                controls=list(each.controls),
+                env={k: "<secret>" if is_secret(k, v) else scrub(v) for k, v in each.env.items()},
+            )
+            for each in case.scenarios
+        },
+        evidence=[
+            KeptRun(
+                dict(place.facts.packages),
+                place.facts.python,
+                place.backend,
+                dict(statuses),
+                *place.system,
+            )
+            for place, statuses in evidence.seen.items()
+        ],
+    )

@@ -16,9 +16,8 @@ from harness.environments.provider import Provider
 from harness.environments.sources import check_source
 from harness.plan.columns import JAX, LATEST, OWN, REPORTED, Column, own_columns
 from harness.plan.overrides import parse_flag
-from harness.plan.planner import Planner
+from harness.plan.planner import Planner, uses
 from harness.plan.releases import is_version, known_release, releases_between
-from harness.plan.usage import uses
 
 
 class ColumnReader:

@@ -1,10 +1,13 @@
-"""How long scenarios took before, to start the slowest first and to tell the time left."""
+"""How long scenarios took before, and so which to start first and how much time is left."""
 
 import json
+import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from harness.basics.caching import Shelf
 from harness.basics.files import digest
+from harness.environments.model import Request
 from harness.plan.jobs import Job
 
 UNKNOWN_SECONDS = 3.0
@@ -45,3 +48,61 @@ def _from_snapshot(path: Path) -> dict[str, float]:
         # Costs only order the work, so a run goes on without them.
         return {}
     return seconds
+
+
+# Earlier than this, downloads and first imports make up most of what was seen.
+LEAST_SHARE = 0.2
+LEAST_SECONDS = 20.0
+# Work that ends faster than this was overrated, as when its machine was paused, and sets no pace.
+MOST_SPEEDUP = 4.0
+
+
+class Estimate:
+    """Work is counted in the seconds that it is expected to take."""
+
+    def __init__(self) -> None:
+        self.ahead = 0.0
+        self._behind = 0.0
+        self._started = time.monotonic()
+
+    def ran(self, work: float, seconds: float) -> None:
+        self.ahead -= work
+        self._behind += min(work, MOST_SPEEDUP * seconds)
+
+    def seconds_left(self) -> float | None:
+        """None until enough has run to tell."""
+        elapsed = time.monotonic() - self._started
+        if elapsed < LEAST_SECONDS or self._behind <= LEAST_SHARE * (self._behind + self.ahead):
+            return None
+        return max(self.ahead, 0) * elapsed / self._behind
+
+
+def urgency(job: Job, seconds: float) -> tuple[bool, float]:
+    """The lowest goes first: of what starts first the quickest, and of the rest the slowest."""
+    return (False, seconds) if job.starts_first else (True, -seconds)
+
+
+def by_environment(jobs: Sequence[Job], costs: Costs) -> dict[Request | Path, list[Job]]:
+    """Those of one JAX release stay together, so its wheels can leave the cache for good."""
+    groups: dict[Request | Path, list[Job]] = {}
+    for job in jobs:
+        if job.wanted is not None:
+            groups.setdefault(job.wanted, []).append(job)
+    own = {
+        wanted: min(urgency(job, max(costs.of_job(job))) for job in group)
+        for wanted, group in groups.items()
+    }
+    of_release: dict[str, tuple[bool, float]] = {}
+    for wanted in sorted(groups, key=own.__getitem__):
+        of_release.setdefault(_release(wanted), own[wanted])
+
+    def place(wanted: Request | Path) -> tuple[object, ...]:
+        is_later, seconds = own[wanted]
+        release = _release(wanted)
+        return (True, of_release[release], release, seconds) if is_later else (False, seconds)
+
+    return {wanted: groups[wanted] for wanted in sorted(groups, key=place)}
+
+
+def _release(wanted: Request | Path) -> str:
+    return wanted.jax if isinstance(wanted, Request) else ""

@@ -4,9 +4,11 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from packaging.version import Version
+
 from harness.basics.errors import HarnessError, Unavailable
 from harness.corpus.case import Case
-from harness.corpus.conditions import Facts
+from harness.corpus.conditions import Coordinates
 from harness.corpus.requirements import name_of, pinned_version, versions_of, without
 from harness.environments.cuda import CUDA_LOCK, lock_key, plugin_request, usable_extras
 from harness.environments.eras import era_end, find_release, newest_before
@@ -16,6 +18,7 @@ from harness.environments.provider import Provider
 from harness.environments.sources import check_source
 from harness.plan.columns import JAX, LATEST, REPORTED, Column, own_columns
 from harness.plan.jobs import Job
+from harness.plan.releases import is_version
 from harness.processes.gpus import find_gpus
 from harness.verdict.outcome import errored, skipped
 
@@ -107,7 +110,9 @@ class Planner:
         return era, list(dict.fromkeys(map(self.jax_at, (era, release.date))))
 
     def _request(self, case: Case, column: Column, backend: str, era: str, jax: str) -> Request:
-        pins = [pin for pin in case.pins if pin.when.holds(Facts({JAX: jax}, backend=backend))]
+        pins = [
+            pin for pin in case.pins if pin.when.holds(Coordinates({JAX: jax}, backend=backend))
+        ]
         reported = case.reported if column.version == REPORTED else ()
         forks = [
             check_source(text, f"{case.path}: [tool.uv.sources]") for text in case.sources.values()
@@ -186,3 +191,19 @@ def _laid_over(under: Request, column: Column) -> Request:
 
 def _exact(requirements: Sequence[str]) -> set[str]:
     return {name_of(requirement) for requirement in requirements if pinned_version(requirement)}
+
+
+def uses(planner: Planner, case: Case, package: str) -> bool:
+    if case.columns:
+        return False
+    if package in map(name_of, (*case.dependencies, "jax", "jaxlib")):
+        return True
+    # A lock answers without the index, and alike on every machine.
+    for column in sorted(filter(is_version, planner.locks.columns()), key=Version, reverse=True):
+        if pins := planner.locks.pins_of(column, case.id):
+            return package in map(name_of, pins)
+    try:
+        request = planner.request(case, Column(LATEST, LATEST))
+        return package in map(name_of, planner.environments.resolve(request).pins)
+    except (HarnessError, Unavailable):
+        return False

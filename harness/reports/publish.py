@@ -3,13 +3,12 @@
 from pathlib import Path
 
 from harness.basics.files import write_together
-from harness.reports.badge import render_badge
-from harness.reports.junit import render_junit
-from harness.reports.markdown import render_markdown
-from harness.reports.page import render_page
+from harness.reports.page.html import TEMPLATES, render_page
+from harness.reports.run.junit import render_junit
+from harness.reports.run.markdown import render_markdown
+from harness.reports.run.overview import Tone, overview_of
 from harness.results.model import Run
-from harness.results.schema import render_schema
-from harness.results.storage import FORMAT, to_json
+from harness.results.storage import FORMAT, render_schema, to_json
 
 
 def write_reports(run: Run, out: Path) -> None:
@@ -24,3 +23,17 @@ def write_reports(run: Run, out: Path) -> None:
             out / "results.schema.json": render_schema(),
         }
     )
+
+
+COLOURS = {
+    Tone.NEWS: "#c62f3e",
+    Tone.INCOMPLETE: "#a35c00",
+    Tone.NEUTRAL: "#66707d",
+    Tone.QUIET: "#1f7a45",
+}
+
+
+def render_badge(run: Run) -> str:
+    overview = overview_of(run)
+    template = TEMPLATES.get_template("badge.svg.jinja")
+    return template.render(label=overview.label, colour=COLOURS[overview.tone])

@@ -1,8 +1,9 @@
 """The glyphs and turns of phrase that the reports share."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 
-from harness.results.states import State
+from harness.verdict.status import State
 
 GLYPHS = {
     State.REPRODUCED: "●",
@@ -48,3 +49,19 @@ def when(date: str) -> str:
     if date[10:11] == "T" and date.endswith("Z"):
         return f"{date[:10]} {date[11:16]} UTC"
     return date or "an unknown date"
+
+
+def code(text: str, limit: int = 200) -> str:
+    """Text as a code span: the one place where GitHub makes no markup, mention or link of it."""
+    line = first_line(" ".join(text.split()), limit).replace("\0", "\ufffd")
+    if not line:
+        return ""
+    fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
+    return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
+
+
+def describe_moves(moves: Mapping[str, Sequence[str | None]]) -> str:
+    return ", ".join(
+        f"{name} {before or 'absent'} -> {after or 'absent'}"
+        for name, (before, after) in moves.items()
+    )

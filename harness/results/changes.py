@@ -4,17 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from harness.results.history_record import Observation, Record, Setting
+from harness.results.history_record import PastResult, Record, StoredEnvironment
 from harness.results.model import Change, Key, Run, Trail
-from harness.results.states import State, roll_up
-from harness.verdict.status import Status
+from harness.verdict.status import State, Status, roll_up
 
 TRAIL_LENGTH = 13
 
 
 def compare(run: Run, current: Record, earlier: Sequence[Record]) -> Run:
     """The run with its changes, unstable marks and trails. `earlier` comes oldest first."""
-    past: dict[Key, list[Observation]] = defaultdict(list)
+    past: dict[Key, list[PastResult]] = defaultdict(list)
     for record in earlier:
         for key, observation in record.observations():
             past[key].append(observation)
@@ -36,7 +35,7 @@ def compare(run: Run, current: Record, earlier: Sequence[Record]) -> Run:
     )
 
 
-def _changed_from(latest: Observation, past: list[Observation]) -> Observation | None:
+def _changed_from(latest: PastResult, past: list[PastResult]) -> PastResult | None:
     if not latest.status.ran:
         # A cell that stops running is told once, on the first run without it.
         return past[-1] if past and past[-1].status.ran else None
@@ -45,11 +44,11 @@ def _changed_from(latest: Observation, past: list[Observation]) -> Observation |
     return before if before and _disagree(before, latest) else None
 
 
-def _disagree(one: Observation, other: Observation) -> bool:
+def _disagree(one: PastResult, other: PastResult) -> bool:
     return one.status is not other.status or one.signature != other.signature
 
 
-def _is_flip(one: Observation, other: Observation) -> bool:
+def _is_flip(one: PastResult, other: PastResult) -> bool:
     return (
         _disagree(one, other)
         and one.status.ran
@@ -58,7 +57,7 @@ def _is_flip(one: Observation, other: Observation) -> bool:
     )
 
 
-def _differences(before: Observation, after: Observation) -> list[str]:
+def _differences(before: PastResult, after: PastResult) -> list[str]:
     old, new = _inputs(before.setting), _inputs(after.setting)
     names = sorted(old.keys() | new.keys(), key=lambda name: (not name.startswith("jax"), name))
     differences = [
@@ -71,7 +70,7 @@ def _differences(before: Observation, after: Observation) -> list[str]:
     return differences
 
 
-def _inputs(setting: Setting) -> dict[str, str]:
+def _inputs(setting: StoredEnvironment) -> dict[str, str]:
     inputs = {**setting.packages, "python": setting.python, "device": setting.device}
     for name, commit in setting.commits.items():
         inputs[name] = f"{inputs.get(name, '')}@{commit[:10]}"

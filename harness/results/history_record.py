@@ -10,7 +10,7 @@ from harness.verdict.status import Status
 
 
 @dataclass(frozen=True)
-class Setting:
+class StoredEnvironment:
     """Where a scenario ran."""
 
     column: str
@@ -38,18 +38,18 @@ class Row:
     cells: list[Cell]
 
 
-class Observation(NamedTuple):
+class PastResult(NamedTuple):
     date: str
     status: Status
     signature: str
     case_digest: str
-    setting: Setting
+    setting: StoredEnvironment
 
 
 @dataclass(frozen=True)
 class Record:
     date: str
-    settings: list[Setting]
+    settings: list[StoredEnvironment]
     rows: list[Row]
 
     def __post_init__(self) -> None:
@@ -58,17 +58,17 @@ class Record:
             if any(cell.setting not in known for cell in row.cells):
                 raise ValueError(f"`$.rows[{index}]` names a setting that the record lacks")
 
-    def observations(self) -> Iterator[tuple[Key, Observation]]:
+    def observations(self) -> Iterator[tuple[Key, PastResult]]:
         for row in self.rows:
             for index, status, signature in row.cells:
                 setting = self.settings[index]
                 key = row.case, row.scenario, setting.column, setting.backend
-                yield key, Observation(self.date, status, signature, row.case_digest, setting)
+                yield key, PastResult(self.date, status, signature, row.case_digest, setting)
 
 
 def record_of(run: Run, date: str) -> Record:
     case_digests = {case.id: case.digest for case in run.cases}
-    settings: list[Setting] = []
+    settings: list[StoredEnvironment] = []
     indexes: dict[object, int] = {}
     rows: dict[tuple[str, str], Row] = {}
     for result in sorted(run.results, key=lambda result: result.key):
@@ -76,7 +76,7 @@ def record_of(run: Run, date: str) -> Record:
         identity = place, frozenset(result.packages.items()), frozenset(result.commits.items())
         if identity not in indexes:
             indexes[identity] = len(settings)
-            settings.append(Setting(*place, result.packages, result.commits))
+            settings.append(StoredEnvironment(*place, result.packages, result.commits))
         row = rows.setdefault(
             (result.case, result.scenario),
             Row(result.case, case_digests.get(result.case, ""), result.scenario, result.role, []),

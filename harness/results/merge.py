@@ -3,10 +3,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from pathlib import Path
 from typing import NamedTuple
 
 from harness.basics.errors import InputError, suggest
+from harness.results.history import add_to_history
 from harness.results.model import CaseInfo, Key, Result, Run
+from harness.results.storage import read_run
 from harness.verdict.status import Status
 
 # The parts of one night may wait for a machine, but not for longer than this.
@@ -137,3 +140,11 @@ def _disagreements(rivals: dict[Key, list[_Entry]]) -> list[str]:
                 f"({' and '.join(statuses)}); the latest result is shown."
             )
     return warnings
+
+
+def merged_run(files: Sequence[Path], backends: Sequence[str], history: Path | None) -> Run:
+    """A folder stands for the results.json in it. Something must have run on each backend."""
+    run = merge_runs([read_run(f / "results.json" if f.is_dir() else f) for f in files])
+    for backend in backends:
+        run = require_backend(run, backend)
+    return add_to_history(run, history) if history else run

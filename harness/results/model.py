@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from harness.results.states import State
-from harness.verdict.status import News, Status
+from harness.verdict.status import News, State, Status
 
 MAX_SHARDS = 1000
 

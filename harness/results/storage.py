@@ -1,4 +1,4 @@
-"""Reads and writes results.json."""
+"""Reads and writes results.json, and its JSON Schema."""
 
 import json
 from pathlib import Path
@@ -72,3 +72,22 @@ def _one_line(value: object) -> str:
 
 def _refuse_constant(name: str) -> None:
     raise ValueError(f"{name} is not a number")
+
+
+def render_schema() -> str:
+    _, definitions = msgspec.json.schema_components([Run], schema_hook=_any_value)
+    run = definitions.pop("Run")
+    schema = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "jaxbugs results.json",
+        "type": "object",
+        "required": ["format", *run["required"]],
+        "properties": {"format": {"const": FORMAT}, **run["properties"]},
+        "$defs": definitions,
+    }
+    return json.dumps(schema, indent=2) + "\n"
+
+
+def _any_value(_: type) -> dict[str, object]:
+    """msgspec has no schema of its own for `object`."""
+    return {"description": "Any JSON value."}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from harness.corpus.case import Rule, Scenario
-from harness.corpus.conditions import Facts
+from harness.corpus.conditions import Coordinates
 from harness.verdict.outcome import Ending, Outcome
 from harness.verdict.signatures import matches
 from harness.verdict.status import News, Status
@@ -17,7 +17,7 @@ class Verdict:
     masked_by: tuple[str, ...] = ()
 
 
-def expected_failure(scenario: Scenario, facts: Facts) -> Rule | None:
+def expected_failure(scenario: Scenario, facts: Coordinates) -> Rule | None:
     return next((rule for rule in scenario.known_failures if rule.when.holds(facts)), None)
 
 
@@ -26,7 +26,7 @@ def is_known(scenario: Scenario, outcome: Outcome) -> bool:
 
 
 def judge(
-    scenario: Scenario, outcomes: Mapping[str, Outcome], facts: Facts, *, plain: bool = False
+    scenario: Scenario, outcomes: Mapping[str, Outcome], facts: Coordinates, *, plain: bool = False
 ) -> Verdict:
     """`outcomes` holds the scenario's own outcome and those of its controls, by name."""
     outcome = outcomes[scenario.name]

@@ -71,7 +71,7 @@ class Token:
 
 
 @dataclass(frozen=True)
-class Line:
+class PrintedLine:
     """One printed line, or several where a bracket stays open."""
 
     text: str
@@ -89,7 +89,7 @@ class Line:
     def is_steady(self) -> bool:
         return not self.is_erratic and all(token.is_steady for token in self.tokens)
 
-    def agrees(self, other: "Line") -> bool:
+    def agrees(self, other: "PrintedLine") -> bool:
         """Of two lines with the same wording. A value that wavers on one side only is a change."""
         may_be_a_time = bool(re.search(r"\btime\b", self.text, re.IGNORECASE))
         return self.is_erratic or all(
@@ -106,7 +106,7 @@ class Printout:
 
     # Of the first run.
     text: str
-    lines: tuple[Line, ...]
+    lines: tuple[PrintedLine, ...]
 
     @classmethod
     def of(cls, *texts: str) -> "Printout":
@@ -114,7 +114,7 @@ class Printout:
 
     def joined(self, again: "Printout") -> "Printout":
         """With another run of the same environment. What differs between them is noise."""
-        lines: list[Line] = []
+        lines: list[PrintedLine] = []
         for is_alike, mine, theirs in self._aligned(again):
             if is_alike:
                 lines += map(_joined, mine, theirs)
@@ -122,7 +122,9 @@ class Printout:
                 lines.append(replace([*mine, *theirs][0], rows=_rows(mine), is_erratic=True))
         return Printout(self.text, tuple(lines))
 
-    def differences(self, other: "Printout") -> Iterator[tuple[Sequence[Line], Sequence[Line]]]:
+    def differences(
+        self, other: "Printout"
+    ) -> Iterator[tuple[Sequence[PrintedLine], Sequence[PrintedLine]]]:
         for is_alike, mine, theirs in self._aligned(other):
             if not is_alike:
                 yield mine, theirs
@@ -149,7 +151,9 @@ class Printout:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Printout) and not any(self.differences(other))
 
-    def _aligned(self, other: "Printout") -> Iterator[tuple[bool, Sequence[Line], Sequence[Line]]]:
+    def _aligned(
+        self, other: "Printout"
+    ) -> Iterator[tuple[bool, Sequence[PrintedLine], Sequence[PrintedLine]]]:
         mine, theirs = ([line.wording for line in each.lines] for each in (self, other))
         if mine == theirs:
             yield True, self.lines, other.lines
@@ -189,7 +193,7 @@ def _last_digit(number: str) -> float:
     return 1.01 / int(digits) if len(digits) >= 4 else 0.0
 
 
-def _has(line: Line, part: Line) -> bool:
+def _has(line: PrintedLine, part: PrintedLine) -> bool:
     def fits(mine: Token, wanted: Token) -> bool:
         # Who expects 8 is content with 8.0.
         return mine.agrees(
@@ -201,11 +205,11 @@ def _has(line: Line, part: Line) -> bool:
     return any(all(map(fits, span, part.tokens)) for span in spans)
 
 
-def _rows(lines: Sequence[Line]) -> range:
+def _rows(lines: Sequence[PrintedLine]) -> range:
     return range(lines[0].rows.start, lines[-1].rows.stop) if lines else range(0)
 
 
-def _joined(line: Line, again: Line) -> Line:
+def _joined(line: PrintedLine, again: PrintedLine) -> PrintedLine:
     pairs = zip(line.tokens, again.tokens, strict=False)
     wavering = {a.group for a, b in pairs if a.number and not (b.is_steady and a.agrees(b))}
     tokens = (
@@ -214,7 +218,7 @@ def _joined(line: Line, again: Line) -> Line:
     return replace(line, tokens=tuple(tokens))
 
 
-def _lines(text: str) -> Iterator[Line]:
+def _lines(text: str) -> Iterator[PrintedLine]:
     rows = text.split("\n")
     cut = rows.index(CUT) if CUT in rows else None
     start = 0
@@ -230,7 +234,7 @@ def _lines(text: str) -> Iterator[Line]:
             or start > max(len(rows) - END_LINES, cut + 1)
         )
         if whole and is_at_an_end and not _ABOUT_THE_MACHINE.match(whole[:300]):
-            yield Line(whole, range(start, stop), tuple(_tokens(whole)))
+            yield PrintedLine(whole, range(start, stop), tuple(_tokens(whole)))
         start = stop
 
 

@@ -10,12 +10,12 @@ from harness.basics.files import digest
 from harness.corpus.case import Case
 from harness.corpus.loading import load_case
 from harness.corpus.workspace import Workspace, is_installed
-from harness.expectations.rules import Survey
-from harness.expectations.writer import revise
+from harness.expectations.rule_writing.revision import Survey
+from harness.expectations.rule_writing.writer import revise
 from harness.plan.columns import EXISTING, JAX, LATEST
 from harness.results.model import Result, Run
 from harness.results.storage import read_run
-from harness.workflows.session import Session
+from harness.workflows.shared.session import Session
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 from harness.basics.files import named_by_digest
 from harness.basics.settings import cache_folder
 from harness.environments.uv import wheel_cache
-from harness.workflows.session import Session
+from harness.workflows.shared.session import Session
 
 PARTS = {
     "environments": "environments",

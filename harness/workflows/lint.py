@@ -7,7 +7,7 @@ from harness.basics.errors import InputError
 from harness.corpus.lint import lint_file
 from harness.expectations.evidence import read_evidence
 from harness.workflows.lock import stale_locks
-from harness.workflows.session import Session
+from harness.workflows.shared.session import Session
 
 
 @dataclass(frozen=True)

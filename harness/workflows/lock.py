@@ -17,7 +17,7 @@ from harness.environments.model import NoWheel, Request, Resolution
 from harness.environments.resolver import SourceRefused
 from harness.environments.uv import Conflict
 from harness.plan.columns import own_columns
-from harness.workflows.session import Session
+from harness.workflows.shared.session import Session
 
 
 @dataclass(frozen=True)
@@ -161,3 +161,46 @@ def _format(by_case: dict[tuple[str, str], LockEntry]) -> str:
         shared.setdefault(replace(entry, cases=()), []).append(id)
     entries = [replace(entry, cases=tuple(ids)) for entry, ids in shared.items()]
     return format_lock(entries) if entries else ""
+
+
+# uv's name of each. Its plain name for Linux means an older glibc than JAX's wheels need.
+PLATFORMS = {
+    "linux-aarch64": "aarch64-manylinux_2_35",
+    "linux-x86_64": "x86_64-manylinux_2_35",
+    "darwin-arm64": "aarch64-apple-darwin",
+}
+
+
+@dataclass(frozen=True)
+class PlatformResolution:
+    # Each like "brax_395_generalized_leak on reported".
+    cells: list[str]
+    # Empty where it resolves.
+    reason: str = ""
+    is_error: bool = False
+
+
+def resolve_for(
+    session: Session, patterns: Sequence[str], platform: str
+) -> list[PlatformResolution]:
+    cells: dict[Request, list[str]] = {}
+    for column, requests in wanted_locks(session, session.workspace.select(patterns)).items():
+        for id, request in requests.items():
+            other = session.locks.find_elsewhere(column, id, request)
+            asked = replace(request, platform=PLATFORMS[platform], locked_elsewhere=other)
+            cells.setdefault(asked, []).append(f"{id} on {column}")
+
+    def attempt(request: Request) -> PlatformResolution:
+        try:
+            session.environments.resolve(request)
+        except (Unavailable, HarnessError) as error:
+            return PlatformResolution(
+                cells[request], scrub(str(error)), isinstance(error, HarnessError)
+            )
+        return PlatformResolution(cells[request])
+
+    pool = ThreadPoolExecutor(4)
+    try:
+        return list(pool.map(attempt, cells))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -9,18 +9,22 @@ from harness.basics.errors import InputError, Interrupted
 from harness.corpus.case import Case
 from harness.corpus.conditions import parse_backend
 from harness.corpus.matrix import DEFAULT_PROFILE
-from harness.expectations.evidence import Evidence, evidence_or_none, is_first_observation
-from harness.expectations.record import record_of
+from harness.expectations.evidence import (
+    Evidence,
+    case_info_with_evidence,
+    evidence_or_empty,
+    is_first_observation,
+)
 from harness.plan.columns import Column, own_columns
 from harness.plan.jobs import Job
 from harness.plan.overrides import parse_flag
 from harness.results.from_findings import column_info, likely_typos, results_of
 from harness.results.history import add_to_history
 from harness.results.model import Result, Run
-from harness.workflows.choosing import Choice, choose_cells
-from harness.workflows.collecting import with_tests
-from harness.workflows.session import Session
-from harness.workflows.shards import parse_shard, take_shard
+from harness.workflows.shared.cell_selection import Choice, choose_cells
+from harness.workflows.shared.pytest_collection import with_tests
+from harness.workflows.shared.session import Session
+from harness.workflows.shared.shards import parse_shard, take_shard
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ def plan_run(session: Session, options: RunOptions) -> Plan:
     planner = replace(session.planner, backend_required=bool(backends))
     profile = session.matrix.profile(options.profile)
     first = session.columns.listed_cases(profile.first, profile.place)
-    evidence = {case.id: evidence_or_none(case) for case in cases}
+    evidence = {case.id: evidence_or_empty(case) for case in cases}
     pool: list[Column] = []
     if options.use_env is not None:
         columns = [session.existing_column(options.use_env)]
@@ -146,7 +150,10 @@ def _outline(
     used = {job.column.lock_name for job in jobs}
     return Run(
         results=[],
-        cases=[replace(record_of(c, evidence[id]), roles=roles[id]) for id, c in cases.items()],
+        cases=[
+            replace(case_info_with_evidence(c, evidence[id]), roles=roles[id])
+            for id, c in cases.items()
+        ],
         columns=list(dict.fromkeys(column_info(c) for c in columns if c.lock_name in used)),
         date=now(),
     )

@@ -1,6 +1,6 @@
 """The `search` workflow: ranks the cases by how well they fit some words, a link or a log.
 
-reports/assets/search.js does the same on the page, and tests/test_search.py holds both to it.
+reports/page/assets/search.js does the same on the page, and a test holds the two together.
 """
 
 import re
@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 from harness.basics.patterns import SlowPattern, is_found
 from harness.corpus.workspace import Workspace
-from harness.expectations.clues import (
+from harness.expectations.bug_history import BugHistory, histories_of
+from harness.expectations.search_index import (
     Clues,
     Signature,
     clues_of,
@@ -19,10 +20,8 @@ from harness.expectations.clues import (
     plain,
     short,
 )
-from harness.expectations.story import Story
 from harness.results.model import Result
 from harness.results.storage import read_run
-from harness.workflows.stories import stories_of
 
 # Of a longer log, this much of each end is read.
 MAX_CHARACTERS = 100_000
@@ -42,7 +41,7 @@ Reason = tuple[float, str]
 
 @dataclass(frozen=True)
 class Match:
-    story: Story
+    story: BugHistory
     why: str
 
 
@@ -70,7 +69,7 @@ class Query:
 
 def search(workspace: Workspace, text: str) -> tuple[list[Match], int]:
     """The matches, best first, and the number of cases searched."""
-    stories = {story.info.id: story for story in stories_of(workspace.select())}
+    stories = {story.info.id: story for story in histories_of(workspace.select())}
     recorded: dict[str, list[Result]] = defaultdict(list)
     for result in read_run(workspace.snapshot).results if workspace.snapshot.exists() else ():
         recorded[result.case].append(result)

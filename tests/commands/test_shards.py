@@ -11,7 +11,7 @@ from harness.plan.jobs import Job
 from harness.results.model import Shard
 from harness.results.storage import write_run
 from harness.verdict.outcome import skipped
-from harness.workflows.shards import take_shard
+from harness.workflows.shared.shards import take_shard
 
 from support.made_up_runs import result, run_of
 from support.project import statuses

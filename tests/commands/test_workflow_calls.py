@@ -9,7 +9,7 @@ from harness.workflows.add.proposal import AddOptions, propose
 from harness.workflows.add.workflow import add
 from harness.workflows.bisect.workflow import BisectOptions, bisect
 from harness.workflows.check.workflow import CheckOptions, check
-from harness.workflows.session import open_session
+from harness.workflows.shared.session import open_session
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness.reports.leak_summary import summarize_leak
+from harness.reports.page.leak_summary import summarize_leak
 
 from support.releases import RELEASES, python_with, run_each
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
-from harness.reports.page import render_page
+from harness.reports.page.html import render_page
 
 from support.chromium import launched
 from support.made_up_runs import generated_run

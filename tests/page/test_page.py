@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import Browser, Locator, Page, expect
 
 from harness.corpus.workspace import BUNDLED
-from harness.reports.page import render_page
+from harness.reports.page.html import render_page
 from harness.results.history import add_to_history
 from harness.results.model import CaseInfo, ColumnInfo, Run
 from harness.results.storage import read_run

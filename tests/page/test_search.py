@@ -3,7 +3,7 @@
 import pytest
 
 from harness.expectations.affected import Answer
-from harness.reports.page import render_page
+from harness.reports.page.html import render_page
 from harness.workflows.audit.findings import audit
 from harness.workflows.audit.targets import read_targets
 from harness.workflows.audit.usage import Usage

@@ -3,14 +3,14 @@
 from packaging.version import Version
 
 from harness.corpus.workspace import Workspace
-from harness.reports.story_text import tell
-from harness.results.states import State
-from harness.workflows.stories import stories_of
+from harness.expectations.bug_history import histories_of
+from harness.reports.bug_history import tell
+from harness.verdict.status import State
 
 from support.paths import REPOSITORY
 
 README = " ".join((REPOSITORY / "README.md").read_text().split())
-STORIES = stories_of(Workspace.find().select([str(REPOSITORY / "cases")]))
+STORIES = histories_of(Workspace.find().select([str(REPOSITORY / "cases")]))
 
 
 def test_the_counts():

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from harness.reports.markdown import render_markdown
+from harness.reports.run.markdown import render_markdown
 
 from support.made_up_runs import result, run_of
 from support.paths import REPOSITORY

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from harness.corpus.workspace import Workspace
 from harness.plan.columns import Column
 from harness.processes.variables import backend_variables
-from harness.workflows.session import open_session
+from harness.workflows.shared.session import open_session
 
 from support.paths import REPOSITORY
 

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 
 from harness.corpus.workspace import BUNDLED
-from harness.expectations.clues import clues_of
-from harness.reports.grid import tables_of
-from harness.reports.standing import stories_in
+from harness.expectations.search_index import clues_of
+from harness.reports.page.headline import histories_in
+from harness.reports.run.grid import tables_of
 from harness.results.storage import read_run
 
 RUN = read_run(BUNDLED / "reports" / "snapshot" / "results.json")
@@ -14,7 +14,7 @@ RESULTS = defaultdict(list)
 for each in RUN.results:
     RESULTS[each.case].append(each)
 CLUES = [clues_of(info, RESULTS[info.id]) for info in RUN.cases]
-STORIES = stories_in(tables_of(RUN))
+STORIES = histories_in(tables_of(RUN))
 TRACEBACKS = {r.output: r.case for r in RUN.results if r.output and r.status != "passed"}
 EXAMPLES = {
     "diffrax#512": "diffrax_512",

@@ -15,13 +15,14 @@ from harness.corpus.lint import case_problems
 from harness.corpus.loading import parse_case
 from harness.corpus.workspace import Workspace
 from harness.execution.findings import Finding
-from harness.expectations.rules import NEVER, Survey
-from harness.expectations.sightings import rule_from
-from harness.expectations.writer import Revision, revise
+from harness.expectations.admissible_results import rule_from
+from harness.expectations.rule_writing.revision import NEVER, Survey
+from harness.expectations.rule_writing.writer import Revision, revise
 from harness.intake.report import Report
 from harness.intake.script_to_scenario import SCENARIO
 from harness.intake.symptoms import missing_package
 from harness.plan.columns import own_columns
+from harness.plan.options import Options
 from harness.results.from_findings import results_of
 from harness.results.model import Result
 from harness.verdict.outcome import Ending
@@ -36,8 +37,7 @@ from harness.workflows.add.settings import Setting
 from harness.workflows.add.trial import Trial, judge_trial
 from harness.workflows.add.uv_header import put_era
 from harness.workflows.lock import stale_locks
-from harness.workflows.options import Options
-from harness.workflows.session import Session
+from harness.workflows.shared.session import Session
 
 FLAKY_REPEAT = 10
 

@@ -19,7 +19,7 @@ from harness.plan.columns import REPORTED, Column
 from harness.plan.jobs import Job
 from harness.verdict.outcome import Outcome
 from harness.workflows.add.settings import Setting
-from harness.workflows.session import Session
+from harness.workflows.shared.session import Session
 
 MAX_REPAIRS = 4
 

@@ -20,9 +20,9 @@ from harness.intake.draft import (
 from harness.intake.report import Report
 from harness.intake.script_versions import with_own_versions
 from harness.intake.sources import read_report
+from harness.plan.options import Options
 from harness.plan.overrides import parse_flag
 from harness.workflows.add.files import check_free
-from harness.workflows.options import Options
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from harness.environments.index import Release
 from harness.intake.report import ISSUE_URL, Report
 from harness.plan.columns import JAX, LATEST, REPORTED
 from harness.plan.releases import known_release
-from harness.workflows.session import Session
+from harness.workflows.shared.session import Session
 
 OLDER_COMPANIONS = 6
 OLDER_SERIES = 10

@@ -19,7 +19,7 @@ from harness.workflows.add.proposal import Proposal
 from harness.workflows.add.search import Search
 from harness.workflows.add.settings import Settings
 from harness.workflows.add.trial import NOTHING_FAILED
-from harness.workflows.session import Session
+from harness.workflows.shared.session import Session
 
 
 def add(session: Session, proposal: Proposal) -> Addition:

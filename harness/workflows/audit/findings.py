@@ -7,21 +7,21 @@ from packaging.version import Version
 
 from harness.expectations.affected import (
     Answer,
+    AskedVersions,
     Basis,
     Judgement,
-    Setup,
     applies,
     judge,
     working_workarounds,
 )
-from harness.expectations.story import Story
+from harness.expectations.bug_history import BugHistory
 from harness.workflows.audit.targets import Target
 from harness.workflows.audit.usage import Usage, Use
 
 
 @dataclass(frozen=True)
-class Entry:
-    story: Story
+class AuditEntry:
+    story: BugHistory
     judgement: Judgement
     workarounds: list[str]
     uses: list[Use]
@@ -30,26 +30,28 @@ class Entry:
 @dataclass(frozen=True)
 class Upgrade:
     versions: dict[str, Version] = field(default_factory=dict)
-    clears: list[Story] = field(default_factory=list)
-    brings: list[Story] = field(default_factory=list)
+    clears: list[BugHistory] = field(default_factory=list)
+    brings: list[BugHistory] = field(default_factory=list)
     # Bugs that these versions are clear of, and the upgrade's are not known to be.
-    unsettles: list[Story] = field(default_factory=list)
+    unsettles: list[BugHistory] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Audit:
     target: Target
     # One for each known bug of these packages, the most pressing first.
-    entries: list[Entry]
+    entries: list[AuditEntry]
     known: int
     ignored: list[str]
     notes: list[str]
 
-    def answered(self, answer: Answer) -> list[Entry]:
+    def answered(self, answer: Answer) -> list[AuditEntry]:
         return [entry for entry in self.entries if entry.judgement.answer is answer]
 
 
-def audit(stories: Sequence[Story], target: Target, usage: Usage, ignored: Sequence[str]) -> Audit:
+def audit(
+    stories: Sequence[BugHistory], target: Target, usage: Usage, ignored: Sequence[str]
+) -> Audit:
     setup = target.setup
     kept = [story for story in stories if story.info.id not in ignored]
     notes = target.notes + usage.unread
@@ -63,7 +65,7 @@ def audit(stories: Sequence[Story], target: Target, usage: Usage, ignored: Seque
     if not setup.backend and all(t.backend == "cpu" for story in kept for t in story.trials):
         notes.append("These pins have a GPU plugin, but every run on record was on a CPU.")
     entries = [
-        Entry(
+        AuditEntry(
             story,
             judge(story, setup),
             working_workarounds(story, setup),
@@ -73,7 +75,7 @@ def audit(stories: Sequence[Story], target: Target, usage: Usage, ignored: Seque
         if applies(story, setup)
     ]
     entries += [
-        Entry(story, Judgement(Answer.UNDECIDED, Basis.NONE, reason), [], [])
+        AuditEntry(story, Judgement(Answer.UNDECIDED, Basis.NONE, reason), [], [])
         for story in (kept if target.is_partial else ())
         if not applies(story, setup) and any(map(setup.has, set(story.packages) - {"jax"}))
         if judge(story, setup).answer is not Answer.CLEAR
@@ -123,5 +125,5 @@ def least_upgrade(found: Audit) -> Upgrade:
     )
 
 
-def _with(answer: Answer, stories: Sequence[Story], setup: Setup) -> list[Story]:
+def _with(answer: Answer, stories: Sequence[BugHistory], setup: AskedVersions) -> list[BugHistory]:
     return [story for story in stories if judge(story, setup).answer is answer]

@@ -13,8 +13,8 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 
 from harness.basics.errors import HarnessError, InputError
-from harness.expectations.affected import Setup
-from harness.expectations.story import release_in
+from harness.expectations.affected import AskedVersions
+from harness.expectations.bug_history import release_in
 from harness.workflows.audit.pins import MAX_BYTES, Pins
 
 # What a project's folder is audited by: the first of these that it has.
@@ -23,7 +23,7 @@ PROJECT_FILES = ("uv.lock", "poetry.lock", "pylock.toml", "requirements.txt", ".
 
 @dataclass(frozen=True)
 class Target:
-    setup: Setup
+    setup: AskedVersions
     # Each package's version as it was given.
     versions: dict[str, str]
     interpreter: Path | None
@@ -78,7 +78,9 @@ def _target(pins: Pins, interpreter: Path | None) -> Target:
     short = {"python": ".".join(given["python"].split(".")[:2])} if "python" in given else {}
     versions = {n: found for n, text in (given | short).items() if (found := release_in(text))}
     has_gpu = any(re.match(r"jax-(cuda|rocm)", name) for name in (*given, *loose))
-    return Target(Setup(versions, loose, "" if has_gpu else "cpu"), given, interpreter, pins.notes)
+    return Target(
+        AskedVersions(versions, loose, "" if has_gpu else "cpu"), given, interpreter, pins.notes
+    )
 
 
 def _active_environment() -> str:

@@ -3,15 +3,14 @@
 from dataclasses import replace
 
 from harness.basics.errors import InputError, Interrupted
-from harness.execution.observer import Observer
+from harness.execution.findings import Observer
 from harness.expectations.affected import Answer, Basis, Judgement
+from harness.plan.options import Options
 from harness.results.model import Result
-from harness.results.states import State, roll_up
-from harness.verdict.status import Status
-from harness.workflows.audit.findings import Audit, Entry, with_runs
-from harness.workflows.options import Options
+from harness.verdict.status import State, Status, roll_up
+from harness.workflows.audit.findings import Audit, AuditEntry, with_runs
 from harness.workflows.run import RunOptions, plan_run, run_plan
-from harness.workflows.session import open_session
+from harness.workflows.shared.session import open_session
 
 
 def verified(found: Audit, observer: Observer) -> Audit:
@@ -32,7 +31,7 @@ def verified(found: Audit, observer: Observer) -> Audit:
     return replace(found, entries=[_with_workarounds(e, results) for e in found.entries])
 
 
-def _options(found: Audit, entries: list[Entry]) -> tuple[Options, RunOptions]:
+def _options(found: Audit, entries: list[AuditEntry]) -> tuple[Options, RunOptions]:
     target = found.target
     options = RunOptions(tuple(entry.story.info.id for entry in entries), backends=("cpu",))
     if target.interpreter:
@@ -50,7 +49,7 @@ def _options(found: Audit, entries: list[Entry]) -> tuple[Options, RunOptions]:
     return shared, replace(options, jax=(target.versions["jax"],))
 
 
-def _judged(entry: Entry, results: list[Result]) -> Judgement:
+def _judged(entry: AuditEntry, results: list[Result]) -> Judgement:
     bugs = [result for result in results if result.role == "bug"]
     state = roll_up(result.status for result in bugs)
     if state in (State.REPRODUCED, State.PASSED):
@@ -64,7 +63,7 @@ def _judged(entry: Entry, results: list[Result]) -> Judgement:
     return Judgement(Answer.UNDECIDED, Basis.NONE, reason)
 
 
-def _with_workarounds(entry: Entry, results: dict[str, list[Result]]) -> Entry:
+def _with_workarounds(entry: AuditEntry, results: dict[str, list[Result]]) -> AuditEntry:
     ran = [
         r for r in results.get(entry.story.info.id, []) if r.role == "workaround" and r.status.ran
     ]

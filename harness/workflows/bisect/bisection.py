@@ -9,15 +9,15 @@ from harness.corpus.case import Scenario
 from harness.environments.resolver import JAX_WHEELS
 from harness.execution.findings import Finding
 from harness.plan.jobs import Job
-from harness.verdict.states import State
+from harness.verdict.behaviour import Behaviour
 from harness.verdict.status import Status
 from harness.verdict.timing import Pace, Ratio, Timing
-from harness.workflows.bisect.commits import CommitLine
-from harness.workflows.bisect.releases import Line
+from harness.workflows.bisect.commits import Commits
+from harness.workflows.bisect.releases import Candidates
 from harness.workflows.bisect.repository import Commit
-from harness.workflows.bisect.search import Search
-from harness.workflows.comparing import OUTPUT, TIME, Comparing
-from harness.workflows.session import Session
+from harness.workflows.bisect.search import BisectSearch
+from harness.workflows.shared.compare_mode import OUTPUT, TIME, Comparing
+from harness.workflows.shared.session import Session
 
 Cause = Literal["this", "others", "unknown"]
 # A wrong number or a slowdown often lasts for one release, and most reports are of a recent one.
@@ -27,7 +27,7 @@ FIRST_RUNS = {"": 1, OUTPUT: 2, TIME: 3}
 
 
 @dataclass(frozen=True)
-class Change:
+class Transition:
     scenario: str
     before: int
     after: int
@@ -46,7 +46,7 @@ class Bisection:
     def __init__(
         self,
         session: Session,
-        line: Line,
+        line: Candidates,
         scenarios: Sequence[Scenario],
         quick: bool,
         comparing: Comparing,
@@ -54,10 +54,10 @@ class Bisection:
         self.line = line
         self.scenarios = {scenario.name: scenario for scenario in scenarios}
         size, samples = len(line.labels), line.few_samples if quick else line.samples
-        if comparing.by and not quick and not isinstance(line, CommitLine):
+        if comparing.by and not quick and not isinstance(line, Commits):
             samples = sorted({*samples, *range(max(size - NEWEST_SAMPLES, 0), size)})
-        self.searches = {name: Search(size, samples, quick) for name in self.scenarios}
-        self.changes: list[Change] = []
+        self.searches = {name: BisectSearch(size, samples, quick) for name in self.scenarios}
+        self.changes: list[Transition] = []
         # By point, the outcomes of all that ran there.
         self.findings: dict[int, Finding] = {}
         # The runs of a newer release among an older one's companions.
@@ -105,13 +105,13 @@ class Bisection:
                 again_text = f" (run {run})" if run > 1 else ""
                 self._session.observer.note(f"{where}: {name} {state.status}{again_text}")
 
-    def _state(self, finding: Finding, name: str) -> State:
+    def _state(self, finding: Finding, name: str) -> Behaviour:
         state = self._comparing.state(finding, self.scenarios[name])
         if self._comparing.by == TIME and state.status is Status.PASSED and not state.measure:
-            return State(Status.SKIPPED, detail="it printed no number that --metric finds")
+            return Behaviour(Status.SKIPPED, detail="it printed no number that --metric finds")
         return state
 
-    def _timed(self, name: str, before: int, after: int) -> Change | None:
+    def _timed(self, name: str, before: int, after: int) -> Transition | None:
         """A change of time stands only if new runs of its two sides, in turns, bear it out."""
         states = self.searches[name].states
         if self._comparing.by != TIME or not states[before].is_alike(states[after]):
@@ -156,15 +156,15 @@ class Bisection:
             outcomes = before | finding.outcomes
             self.findings[point] = replace(finding, job=self._job(point), outcomes=outcomes)
 
-    def _explain(self, name: str, before: int, after: int) -> Change:
+    def _explain(self, name: str, before: int, after: int) -> Transition:
         older, newer = self.findings[before], self.findings[after]
         own = self._own_packages(newer)
         moved = newer.moved_since(older)
         others = {package: versions for package, versions in moved.items() if package not in own}
         cause: Cause = "unknown" if others else "this"
-        if isinstance(self.line, CommitLine):
+        if isinstance(self.line, Commits):
             commit = self.line.repository.describe(self.line.labels[after], "".join(own))
-            change = Change(name, before, after, others, cause, commit)
+            change = Transition(name, before, after, others, cause, commit)
             return self._crossed_commits(self.line, change) if others else change
         pins = [
             f"{package}=={now}" for package, (_, now) in moved.items() if package in own and now
@@ -188,9 +188,9 @@ class Bisection:
                 cause = "others"
             elif state == states[after] and set(crossed.moved_since(older)) <= set(own):
                 cause = "this"
-        return Change(name, before, after, others, cause)
+        return Transition(name, before, after, others, cause)
 
-    def _crossed_commits(self, line: CommitLine, change: Change) -> Change:
+    def _crossed_commits(self, line: Commits, change: Transition) -> Transition:
         """Runs each of the two commits among the other's companions."""
         name, states = change.scenario, self.searches[change.scenario].states
         if self.searches[name].is_unsteady or self._comparing.by == TIME:
@@ -234,7 +234,7 @@ class Bisection:
         )
 
     def _own_packages(self, finding: Finding) -> Sequence[str]:
-        if isinstance(self.line, CommitLine) and finding.request:
+        if isinstance(self.line, Commits) and finding.request:
             return self._session.environments.packages_of_sources(finding.request)[-1:]
         return JAX_WHEELS if self.line.package == "jax" else [self.line.package]
 

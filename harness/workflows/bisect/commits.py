@@ -15,7 +15,7 @@ from harness.workflows.bisect.repository import Repository
 _RELEASE_IN_NAME = re.compile(r"(?:(?:\w+-)?v)?(\d+(?:\.\d+)+)")
 
 
-class CommitLine:
+class Commits:
     """Unless a column is given, each commit runs among the releases of its own date."""
 
     package = "commit"

@@ -7,10 +7,10 @@ from pathlib import Path
 from harness.basics.errors import HarnessError, InputError
 from harness.corpus.requirements import name_of
 from harness.environments.resolver import JAX_WHEELS
-from harness.workflows.bisect.bisection import Change
+from harness.workflows.bisect.bisection import Transition
 from harness.workflows.bisect.repository import Commit
 from harness.workflows.bisect.workflow import BisectOptions, Timeline, bisect
-from harness.workflows.session import Session
+from harness.workflows.shared.session import Session
 
 MAX_SUSPECTS = 4
 # A checkout of a package, if one is to be had.
@@ -22,7 +22,7 @@ class Origin:
     """A change between two releases of `timeline.package`, and what is known below that."""
 
     timeline: Timeline
-    change: Change
+    change: Transition
     commit: Commit | None = None
     # The two releases between which jaxlib makes the change, where no commit of JAX does.
     jaxlib: tuple[str, str] | None = None

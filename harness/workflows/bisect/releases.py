@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from harness.corpus.case import Case
-from harness.corpus.conditions import Facts
+from harness.corpus.conditions import Coordinates
 from harness.corpus.requirements import versions_of
 from harness.environments.eras import (
     MINORS,
@@ -19,10 +19,10 @@ from harness.environments.index import Release
 from harness.plan.columns import Column
 from harness.plan.jobs import Job
 from harness.plan.releases import releases_between
-from harness.workflows.session import Session
+from harness.workflows.shared.session import Session
 
 
-class Line(Protocol):
+class Candidates(Protocol):
     @property
     def package(self) -> str:
         """What changes from point to point."""
@@ -73,7 +73,7 @@ class _ReleaseLine:
         self.few_samples = sorted({0, len(self.labels) - 1, *known})
 
 
-class JaxLine(_ReleaseLine):
+class JaxReleases(_ReleaseLine):
     """Each release with its era's companions, on one Python as far as wheels allow."""
 
     def __init__(self, subject: Subject, first: str, last: str) -> None:
@@ -86,7 +86,7 @@ class JaxLine(_ReleaseLine):
     def job(self, point: int) -> Job:
         release, case = self.releases[point], self.subject.case
         column = Column(release.version, release.version)
-        facts = Facts({"jax": release.version}, backend=self.subject.backend)
+        facts = Coordinates({"jax": release.version}, backend=self.subject.backend)
         is_pinned = any(pin.python and pin.when.holds(facts) for pin in case.pins)
         held = f"3.{self._held}"
         usual = self.subject.job(column)
@@ -115,7 +115,7 @@ class JaxLine(_ReleaseLine):
         ]
 
 
-class PackageLine(_ReleaseLine):
+class PackageReleases(_ReleaseLine):
     """Laid over one column where there is one, and else each release in its own era."""
 
     def __init__(

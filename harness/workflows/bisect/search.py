@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
+from harness.verdict.behaviour import Behaviour
 from harness.verdict.chance import MEASURING_RUNS, ODDS, STEADY_RUNS, Tally
-from harness.verdict.states import State
 from harness.verdict.status import Status
 
 # Tries inside a stretch of points that cannot be tested, in search of one that can.
@@ -18,14 +18,14 @@ FLAKY_ODDS = 10 * ODDS
 
 
 @dataclass
-class Search:
+class BisectSearch:
     """One scenario's search along `size` points."""
 
     size: int
     samples: Sequence[int]
     # Take the samples' word for what lies between equal ones, and run no point twice.
     quick: bool = False
-    states: dict[int, State] = field(default_factory=dict)
+    states: dict[int, Behaviour] = field(default_factory=dict)
     tallies: dict[int, Tally] = field(default_factory=dict)
     # The runs of these points disagreed in a way that cannot be followed.
     flaky: set[int] = field(default_factory=set)
@@ -80,7 +80,7 @@ class Search:
             return set()
         return {point for change in self.changes() for point in self._short_of_runs(change)}
 
-    def record(self, point: int, state: State) -> None:
+    def record(self, point: int, state: Behaviour) -> None:
         """A point that fails in some runs counts as failing."""
         is_first = point not in self.states
         first = self.states.setdefault(point, state)
@@ -133,7 +133,7 @@ class Search:
         return [list(run) for was_tried, run in runs if not was_tried]
 
 
-def _reason(state: State) -> str:
+def _reason(state: Behaviour) -> str:
     """Why a point cannot be tested, without the versions that this names."""
     return re.sub(r"\d+", "", state.detail)
 

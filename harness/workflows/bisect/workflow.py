@@ -10,17 +10,17 @@ from packaging.version import Version
 from harness.basics.errors import InputError
 from harness.corpus.case import Case, Rule
 from harness.corpus.workspace import is_installed
-from harness.expectations.rules import Survey
-from harness.expectations.writer import revise
+from harness.expectations.rule_writing.revision import Survey
+from harness.expectations.rule_writing.writer import revise
 from harness.results.from_findings import result_of
 from harness.results.model import Result
-from harness.workflows.bisect.bisection import Bisection, Change
-from harness.workflows.bisect.commits import CommitLine
-from harness.workflows.bisect.releases import JaxLine, Line, PackageLine, Subject
-from harness.workflows.bisect.search import Search
-from harness.workflows.collecting import with_tests
-from harness.workflows.comparing import Comparing
-from harness.workflows.session import Session
+from harness.workflows.bisect.bisection import Bisection, Transition
+from harness.workflows.bisect.commits import Commits
+from harness.workflows.bisect.releases import Candidates, JaxReleases, PackageReleases, Subject
+from harness.workflows.bisect.search import BisectSearch
+from harness.workflows.shared.compare_mode import Comparing
+from harness.workflows.shared.pytest_collection import with_tests
+from harness.workflows.shared.session import Session
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,8 @@ class Timeline:
     # A package's name, or "commit".
     package: str
     labels: Sequence[str]
-    searches: Mapping[str, Search]
-    changes: Sequence[Change]
+    searches: Mapping[str, BisectSearch]
+    changes: Sequence[Transition]
     # Each scenario's `known_failures` with these findings taken in; none for commits.
     rules: Mapping[str, Sequence[Rule]]
     # What the timings could not tell.
@@ -116,7 +116,7 @@ def bisect(session: Session, options: BisectOptions) -> Timeline:
     return replace(timeline, writing=writing)
 
 
-def _line(session: Session, case: Case, options: BisectOptions) -> Line:
+def _line(session: Session, case: Case, options: BisectOptions) -> Candidates:
     package, first, last = canonicalize_name(options.package), options.first, options.last
     if options.jax and package == "jax" and not options.repo:
         raise InputError("--jax fixes JAX for --package or --repo; use --from and --to instead.")
@@ -129,13 +129,13 @@ def _line(session: Session, case: Case, options: BisectOptions) -> Line:
     subject = Subject(session, case, options.backend)
     column = session.columns.one_from_flag(options.jax, [case]) if options.jax else None
     if options.repo:
-        return CommitLine(subject, options.repo, first, last, column)
+        return Commits(subject, options.repo, first, last, column)
     if package == "jax":
-        return JaxLine(subject, first, last)
-    return PackageLine(subject, package, first, last, column)
+        return JaxReleases(subject, first, last)
+    return PackageReleases(subject, package, first, last, column)
 
 
-def _survey(session: Session, line: Line, options: BisectOptions) -> Survey:
+def _survey(session: Session, line: Candidates, options: BisectOptions) -> Survey:
     releases = [r for r in session.environments.releases(line.package) if r.is_regular]
     if not line.labels:
         return Survey(line.package)

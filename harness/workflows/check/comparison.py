@@ -14,10 +14,10 @@ from harness.plan.columns import LATEST, REPORTED, Column, own_columns
 from harness.plan.jobs import Job
 from harness.verdict.signatures import observed_signature
 from harness.verdict.status import Status
-from harness.workflows.check.conclusion import Answer, Pair, conclude
+from harness.workflows.check.conclusion import CheckVerdict, Pair, conclude
 from harness.workflows.check.repeats import Counts, count_runs
-from harness.workflows.collecting import with_tests
-from harness.workflows.session import Session
+from harness.workflows.shared.pytest_collection import with_tests
+from harness.workflows.shared.session import Session
 
 
 @dataclass(frozen=True)
@@ -61,19 +61,19 @@ class Checker:
         column = column or Column(LATEST, LATEST)
         return [c for c in cases if column.covers(c) and self._uses_source(self.job(c, column))]
 
-    def verdict(self, comparisons: Sequence[Comparison]) -> tuple[Answer, str, list[Counts]]:
+    def verdict(self, comparisons: Sequence[Comparison]) -> tuple[CheckVerdict, str, list[Counts]]:
         answer, reason = conclude([pair for each in comparisons for pair in each.pairs])
-        if answer is not Answer.FIXED:
+        if answer is not CheckVerdict.FIXED:
             return answer, reason, []
         fixed = [c for c in comparisons if c.targeted and any(p.effect == "fixed" for p in c.pairs)]
         for each in fixed:
             old, new = each.before.environment, each.after.environment
             if old and new and old.python == new.python:
-                return Answer.INCONCLUSIVE, "the change left the environment as it was", []
+                return CheckVerdict.INCONCLUSIVE, "the change left the environment as it was", []
         repeats = self.session.run([each.after.job for each in fixed], again=True)
         again = [replace(each, after=after) for each, after in zip(fixed, repeats, strict=True)]
         second, why = conclude([pair for each in again for pair in each.pairs])
-        if second is not Answer.FIXED:
+        if second is not CheckVerdict.FIXED:
             return second, f"in a second run, {why}", []
         counts = []
         for each in fixed:

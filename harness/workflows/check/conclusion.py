@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from harness.verdict.states import State
+from harness.verdict.behaviour import Behaviour
 from harness.verdict.status import Status
 
 
-class Answer(StrEnum):
+class CheckVerdict(StrEnum):
     FIXED = "fixed"
     NOT_FIXED = "not fixed"
     INCONCLUSIVE = "inconclusive"
@@ -17,9 +17,9 @@ class Answer(StrEnum):
 
     @property
     def exit_code(self) -> int:
-        if self is Answer.INCONCLUSIVE:
+        if self is CheckVerdict.INCONCLUSIVE:
             return 3
-        return int(self in (Answer.NOT_FIXED, Answer.REGRESSED))
+        return int(self in (CheckVerdict.NOT_FIXED, CheckVerdict.REGRESSED))
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Pair:
     case: str
     scenario: str
     role: str
-    before: State
-    after: State
+    before: Behaviour
+    after: Behaviour
     # False for a case that is only watched for what the change does to it by accident.
     targeted: bool = True
 
@@ -42,21 +42,24 @@ class Pair:
         return "" if self.before == self.after else "changed" if after.ran else "not run"
 
 
-def conclude(pairs: Sequence[Pair]) -> tuple[Answer, str]:
+def conclude(pairs: Sequence[Pair]) -> tuple[CheckVerdict, str]:
     bugs = [pair for pair in pairs if pair.targeted and pair.role == "bug"]
     if not bugs:
-        return Answer.INCONCLUSIVE, "there is no bug scenario to fix"
+        return CheckVerdict.INCONCLUSIVE, "there is no bug scenario to fix"
     reproduced = [pair for pair in bugs if pair.before.status is Status.REPRODUCED]
     if not reproduced:
         first = says(bugs[0], bugs[0].before)
-        return Answer.INCONCLUSIVE, f"no bug scenario reproduced before the change: {first}"
+        return CheckVerdict.INCONCLUSIVE, f"no bug scenario reproduced before the change: {first}"
     for pair in bugs:
         if pair.after.status is Status.REPRODUCED:
-            return Answer.NOT_FIXED, f"{pair.scenario} still reproduces"
+            return CheckVerdict.NOT_FIXED, f"{pair.scenario} still reproduces"
     for pair in pairs:
         is_guard = pair.role == "control" or (pair.role == "bug" and not pair.targeted)
         if is_guard and pair.effect == "broken":
-            return Answer.INCONCLUSIVE, f"the change breaks {pair.case}: {says(pair, pair.after)}"
+            return (
+                CheckVerdict.INCONCLUSIVE,
+                f"the change breaks {pair.case}: {says(pair, pair.after)}",
+            )
     for pair in pairs:
         must_pass = pair in bugs or (pair.role == "control" and pair.before.status is Status.PASSED)
         never_applies = pair.before.status is pair.after.status is Status.SKIPPED
@@ -66,12 +69,15 @@ def conclude(pairs: Sequence[Pair]) -> tuple[Answer, str]:
             and pair.after.status is not Status.PASSED
             and not never_applies
         ):
-            return Answer.INCONCLUSIVE, f"after the change, {says(pair, pair.after)}"
+            return CheckVerdict.INCONCLUSIVE, f"after the change, {says(pair, pair.after)}"
     names = ", ".join(dict.fromkeys(pair.scenario for pair in reproduced))
-    return Answer.FIXED, f"{names} reproduced before and passed after, and no control got worse"
+    return (
+        CheckVerdict.FIXED,
+        f"{names} reproduced before and passed after, and no control got worse",
+    )
 
 
-def says(pair: Pair, state: State) -> str:
+def says(pair: Pair, state: Behaviour) -> str:
     verb = {
         Status.ERROR: "ended in an error",
         Status.MASKED: "was masked",

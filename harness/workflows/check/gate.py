@@ -8,11 +8,11 @@ from harness.corpus.case import Case
 from harness.execution.findings import Finding
 from harness.plan.columns import LATEST, Column
 from harness.plan.jobs import Job
-from harness.plan.usage import uses
+from harness.plan.planner import uses
 from harness.verdict.status import Status
 from harness.workflows.check.comparison import Checker, Comparison, adopting
-from harness.workflows.check.conclusion import Answer, Pair, says
-from harness.workflows.collecting import with_tests
+from harness.workflows.check.conclusion import CheckVerdict, Pair, says
+from harness.workflows.shared.pytest_collection import with_tests
 
 # How many JAX releases a case is tried on, to find one where something of it passes.
 MAX_COLUMNS_TRIED = 3
@@ -23,17 +23,17 @@ class Gate:
     checker: Checker
     column: Column | None
 
-    def run(self, cases: Sequence[Case], named: bool) -> tuple[Answer, str, list[Comparison]]:
+    def run(self, cases: Sequence[Case], named: bool) -> tuple[CheckVerdict, str, list[Comparison]]:
         """Cases that were `named` run whether or not they seem to use the package."""
         try:
             packages = self._packages(cases[0])
         except (HarnessError, Unavailable) as error:
-            return Answer.INCONCLUSIVE, f"the change cannot be built: {error}", []
+            return CheckVerdict.INCONCLUSIVE, f"the change cannot be built: {error}", []
         planner = self.checker.session.planner
         users = [c for c in cases if named or any(uses(planner, c, name) for name in packages)]
         users = [case for case in users if not self.column or self.column.covers(case)]
         if not users:
-            return Answer.INCONCLUSIVE, f"no case uses {' or '.join(packages)}", []
+            return CheckVerdict.INCONCLUSIVE, f"no case uses {' or '.join(packages)}", []
         comparisons = self.checker.changed(self._baselines(users), targeted=False)
         return *self._verdict(comparisons), comparisons
 
@@ -65,30 +65,33 @@ class Gate:
             return [self.checker.job(case, self.column)]
         return list(self.checker.candidates(case))
 
-    def _verdict(self, comparisons: Sequence[Comparison]) -> tuple[Answer, str]:
+    def _verdict(self, comparisons: Sequence[Comparison]) -> tuple[CheckVerdict, str]:
         pairs = [pair for each in comparisons for pair in each.pairs]
         confirmed, unsteady = self._second_run([c for c in comparisons if _broken(c.pairs)])
         if confirmed:
             cases = ", ".join(dict.fromkeys(pair.case for pair in confirmed))
             first = confirmed[0]
             return (
-                Answer.REGRESSED,
+                CheckVerdict.REGRESSED,
                 f"{cases} passed before; now, twice, {says(first, first.after)}",
             )
         if unsteady:
-            return Answer.INCONCLUSIVE, (
+            return CheckVerdict.INCONCLUSIVE, (
                 f"{unsteady[0].case} {unsteady[0].scenario} passed twice before the change, and "
                 "only once in two runs after it; if it is flaky, give it a `repeat`"
             )
         for pair in pairs:
             for side, state in (("before", pair.before), ("after", pair.after)):
                 if state.status is Status.ERROR:
-                    return Answer.INCONCLUSIVE, f"{side} the change, {says(pair, state)}"
+                    return CheckVerdict.INCONCLUSIVE, f"{side} the change, {says(pair, state)}"
         kept = [p for p in pairs if p.before.status is p.after.status is Status.PASSED]
         if not kept:
             first = next((p for p in pairs if p.before.status is Status.PASSED), pairs[0])
-            return Answer.INCONCLUSIVE, f"nothing passed on both sides: {says(first, first.after)}"
-        return Answer.NO_REGRESSION, (
+            return (
+                CheckVerdict.INCONCLUSIVE,
+                f"nothing passed on both sides: {says(first, first.after)}",
+            )
+        return CheckVerdict.NO_REGRESSION, (
             f"of {len({p.case for p in kept})} of the {len(comparisons)} cases, "
             f"{len(kept)} scenarios passed before the change and after it, and none broke"
         )

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from harness.basics.errors import InputError
 from harness.corpus.case import Case, Scenario
-from harness.corpus.conditions import Facts
+from harness.corpus.conditions import Coordinates
 from harness.corpus.loading import load_case
 from harness.corpus.workspace import Workspace
 from harness.results.storage import read_run
@@ -28,7 +28,7 @@ class SeenLeak:
 
 
 class KnownCases:
-    def __init__(self, workspace: Workspace, subject: Case, facts: Facts) -> None:
+    def __init__(self, workspace: Workspace, subject: Case, facts: Coordinates) -> None:
         self._workspace = workspace
         self._subject = subject
         self._facts = facts

@@ -10,10 +10,10 @@ from harness.basics.errors import HarnessError, InputError, Unavailable
 from harness.corpus.case import Case
 from harness.plan.columns import LATEST, REPORTED, Column
 from harness.verdict.outcome import Ending, Outcome
-from harness.workflows.collecting import with_tests
 from harness.workflows.explain.known_cases import KnownCases, SeenLeak
 from harness.workflows.explain.model import USER, Explanation, Leak, Watched
-from harness.workflows.session import Session
+from harness.workflows.shared.pytest_collection import with_tests
+from harness.workflows.shared.session import Session
 
 
 @dataclass(frozen=True)

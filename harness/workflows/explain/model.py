@@ -6,7 +6,7 @@ from enum import StrEnum
 USER = "user"
 
 
-class Conclusion(StrEnum):
+class LeakConclusion(StrEnum):
     LEAK = "leak"
     NO_LEAK = "no leak"
     INCONCLUSIVE = "inconclusive"
@@ -74,8 +74,8 @@ class Explanation:
     scenarios: list[Watched]
 
     @property
-    def conclusion(self) -> Conclusion:
+    def conclusion(self) -> LeakConclusion:
         if self.leaks:
-            return Conclusion.LEAK
+            return LeakConclusion.LEAK
         is_in_doubt = any(watched.doubt for watched in self.scenarios)
-        return Conclusion.INCONCLUSIVE if is_in_doubt else Conclusion.NO_LEAK
+        return LeakConclusion.INCONCLUSIVE if is_in_doubt else LeakConclusion.NO_LEAK

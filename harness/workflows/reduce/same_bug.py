@@ -10,7 +10,7 @@ from harness.verdict.outcome import Ending, Outcome
 from harness.verdict.printed import Printout
 from harness.verdict.signatures import in_words, observed_signature, same_outcome
 from harness.verdict.timing import timing_of
-from harness.workflows.comparing import Comparing
+from harness.workflows.shared.compare_mode import Comparing
 
 _CHECKER = re.compile(r"numpy/testing/|unittest/|chex/|test_util\.py")
 

@@ -13,7 +13,7 @@ from harness.corpus.script import distribution_of, imported_modules, parse_sourc
 from harness.execution.findings import Finding
 from harness.workflows.add.uv_header import put_era
 from harness.workflows.reduce.plain_call import calling
-from harness.workflows.session import Session
+from harness.workflows.shared.session import Session
 
 
 def script_of(case: Case, scenario: Scenario) -> str:

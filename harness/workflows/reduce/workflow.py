@@ -15,11 +15,11 @@ from harness.shrinking.search import shrink
 from harness.shrinking.tidying import lines_in
 from harness.verdict.outcome import Ending, Outcome
 from harness.verdict.signatures import same_outcome
-from harness.workflows.collecting import with_tests
-from harness.workflows.comparing import OUTPUT, TIME, Comparing
 from harness.workflows.reduce import same_bug
 from harness.workflows.reduce.script import as_case, script_of, standalone
-from harness.workflows.session import Session
+from harness.workflows.shared.compare_mode import OUTPUT, TIME, Comparing
+from harness.workflows.shared.pytest_collection import with_tests
+from harness.workflows.shared.session import Session
 
 STEADY_RUNS = 3
 DEFAULT_BUDGET = 600.0

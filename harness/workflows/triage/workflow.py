@@ -20,9 +20,9 @@ from harness.workflows.add.trial import NOTHING_FAILED
 from harness.workflows.add.workflow import add
 from harness.workflows.bisect.descent import RepositoryFor, origins
 from harness.workflows.bisect.workflow import BisectOptions, bisect
-from harness.workflows.comparing import Comparing
 from harness.workflows.reduce.workflow import ReduceOptions, reduce
-from harness.workflows.session import Session
+from harness.workflows.shared.compare_mode import Comparing
+from harness.workflows.shared.session import Session
 from harness.workflows.triage import known
 from harness.workflows.triage.answer import Conclusion, Showing, Step, Triage
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.corpus.conditions import Facts, System, parse_when
+from harness.corpus.conditions import Coordinates, System, parse_when
 
 
 def test_conditions_take_either_name_of_a_machine():
-    mac = Facts({}, system=System("darwin", "aarch64"))
+    mac = Coordinates({}, system=System("darwin", "aarch64"))
     assert parse_when("platform==macOS and machine==arm64").holds(mac)
     assert not parse_when("platform==linux").holds(mac)
     assert parse_when("machine!=AMD64").holds(mac)
@@ -40,5 +40,5 @@ def test_a_condition_is_refused_or_survives_a_round_trip(text):
     ],
 )
 def test_when(when, expected):
-    facts = Facts({"jax": "0.4.36.dev20241201", "some-lib": "1.0+local"}, "3.11.7", "cpu")
+    facts = Coordinates({"jax": "0.4.36.dev20241201", "some-lib": "1.0+local"}, "3.11.7", "cpu")
     assert parse_when(when).holds(facts) is expected

@@ -1,11 +1,11 @@
 import time
 
-from harness.execution import estimate
+from harness.plan import costs
 
 
 def test_the_time_left_follows_the_pace_once_enough_has_run(monkeypatch):
-    monkeypatch.setattr(estimate, "LEAST_SECONDS", 0)
-    left = estimate.Estimate()
+    monkeypatch.setattr(costs, "LEAST_SECONDS", 0)
+    left = costs.Estimate()
     left.ahead = 1000
     left.ran(100, 80)
     assert left.seconds_left() is None
@@ -15,8 +15,8 @@ def test_the_time_left_follows_the_pace_once_enough_has_run(monkeypatch):
 
 
 def test_one_overrated_scenario_does_not_bring_on_an_estimate(monkeypatch):
-    monkeypatch.setattr(estimate, "LEAST_SECONDS", 0)
-    left = estimate.Estimate()
+    monkeypatch.setattr(costs, "LEAST_SECONDS", 0)
+    left = costs.Estimate()
     left.ahead = 5000
     left.ran(1700, 3)
     assert left.seconds_left() is None

@@ -3,12 +3,12 @@ import json
 from packaging.version import Version
 
 from harness.corpus.workspace import BUNDLED, Workspace
-from harness.expectations.affected import Answer, Setup, judge
-from harness.workflows.stories import stories_of
+from harness.expectations.affected import Answer, AskedVersions, judge
+from harness.expectations.bug_history import histories_of
 
 from support.paths import DATA
 
-STORIES = {s.info.id: s for s in stories_of(Workspace.find().select([str(BUNDLED / "cases")]))}
+STORIES = {s.info.id: s for s in histories_of(Workspace.find().select([str(BUNDLED / "cases")]))}
 
 
 def test_the_audit_agrees_with_real_runs_that_it_has_no_record_of():
@@ -18,7 +18,9 @@ def test_the_audit_agrees_with_real_runs_that_it_has_no_record_of():
     decided = 0
     for case, versions, state in rows:
         assert all(t.versions["jax"] != Version(versions["jax"]) for t in STORIES[case].trials)
-        answer = judge(STORIES[case], Setup({n: Version(v) for n, v in versions.items()})).answer
+        answer = judge(
+            STORIES[case], AskedVersions({n: Version(v) for n, v in versions.items()})
+        ).answer
         assert answer is not wrong.get(state), (case, versions)
         decided += answer is not Answer.UNDECIDED
     assert decided > 0.9 * len(rows)

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.corpus.case import Rule
-from harness.corpus.conditions import Facts
+from harness.corpus.conditions import Coordinates
 from harness.corpus.loading import parse_case
-from harness.expectations.rules import revised_rules
-from harness.expectations.sightings import gather, signature_in
+from harness.expectations.admissible_results import gather, signature_in
+from harness.expectations.rule_writing.revision import revised_rules
 from harness.results.from_findings import signature_of
 from harness.results.model import Result
 from harness.verdict.judging import judge
@@ -35,7 +35,7 @@ OTHER = Outcome(Ending.SIGNAL, "SIGSEGV", detail="SIGSEGV")
 
 
 def at(jax, lib="1.0", python="3.11.7", backend="cpu"):
-    return Facts({"jax": jax, **({"lib": lib} if lib else {})}, python, backend)
+    return Coordinates({"jax": jax, **({"lib": lib} if lib else {})}, python, backend)
 
 
 def revise(whens, cells, table=""):

@@ -4,11 +4,11 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.corpus.conditions import Facts
+from harness.corpus.conditions import Coordinates
 from harness.corpus.loading import parse_case
-from harness.expectations.rules import Survey
-from harness.expectations.sightings import signature_in
-from harness.expectations.writer import revise
+from harness.expectations.admissible_results import signature_in
+from harness.expectations.rule_writing.revision import Survey
+from harness.expectations.rule_writing.writer import revise
 from harness.results.from_findings import signature_of
 from harness.results.model import Result
 from harness.verdict.judging import expected_failure, judge
@@ -36,7 +36,7 @@ RULES = st.builds(
 
 
 def era(jax, backend="cpu"):
-    return Facts({"jax": str(jax), "lib": f"{jax}.0"}, "3.11.7", backend)
+    return Coordinates({"jax": str(jax), "lib": f"{jax}.0"}, "3.11.7", backend)
 
 
 @settings(max_examples=400)

@@ -9,11 +9,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from harness.reports.badge import COLOURS, render_badge
-from harness.reports.junit import render_junit
-from harness.reports.markdown import render_markdown
-from harness.reports.overview import Tone
-from harness.reports.page import render_page
+from harness.reports.page.html import render_page
+from harness.reports.publish import COLOURS, render_badge
+from harness.reports.run.junit import render_junit
+from harness.reports.run.markdown import render_markdown
+from harness.reports.run.overview import Tone
 from harness.results.model import Change, Run, Shard
 from harness.verdict.status import Status
 

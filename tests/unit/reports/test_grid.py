@@ -1,6 +1,6 @@
 import pytest
 
-from harness.reports.grid import tables_of
+from harness.reports.run.grid import tables_of
 from harness.results.model import CaseInfo, ColumnInfo
 
 from support.made_up_runs import result, run_of

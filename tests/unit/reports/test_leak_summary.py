@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.reports.leak_summary import summarize_leak
+from harness.reports.page.leak_summary import summarize_leak
 
 HEADER = "Leaked trace DynamicJaxprTrace. Leaked tracer(s):\n\n"
 

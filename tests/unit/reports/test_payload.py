@@ -1,4 +1,4 @@
-from harness.reports import payload
+from harness.reports.page import payload
 
 
 def test_cut_text_keeps_both_ends_and_says_so() -> None:

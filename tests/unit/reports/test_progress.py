@@ -1,6 +1,6 @@
 import time
 
-from harness.reports import progress
+from harness.reports.run import progress
 
 
 def test_a_log_is_told_what_runs_only_after_a_silence(monkeypatch, capsys):

@@ -1,6 +1,6 @@
 import pytest
 
-from harness.reports.story_text import tell
+from harness.reports.bug_history import tell
 
 from support.snapshot import STORIES
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from harness.reports.grid import tables_of
-from harness.reports.summaries import summarize_case, summarize_scenario
+from harness.reports.page.row_summaries import summarize_case, summarize_scenario
+from harness.reports.run.grid import tables_of
 from harness.results.model import Result
 
 from support.made_up_runs import result, run_of

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from harness.basics.errors import InputError
-from harness.reports.overview import overview_of
+from harness.reports.run.overview import overview_of
 from harness.results.merge import merge_runs, require_backend
 from harness.results.model import CaseInfo, Run, Shard
 

@@ -12,8 +12,7 @@ from harness.basics.errors import InputError
 from harness.reports.publish import write_reports
 from harness.results.history import add_to_history
 from harness.results.model import Shard
-from harness.results.schema import render_schema
-from harness.results.storage import read_run, write_run
+from harness.results.storage import read_run, render_schema, write_run
 
 from support.made_up_runs import generated_run, result, run_of
 

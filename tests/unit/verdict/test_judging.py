@@ -1,7 +1,7 @@
 import pytest
 
 from harness.corpus.case import Rule, Scenario
-from harness.corpus.conditions import Facts, parse_when
+from harness.corpus.conditions import Coordinates, parse_when
 from harness.verdict.judging import judge
 from harness.verdict.outcome import Ending, Outcome, errored, skipped
 
@@ -43,7 +43,7 @@ RULES = (
 )
 def test_status_and_news(jax, outcome, control, status, news):
     scenario = Scenario("bug", controls=("control",), known_failures=RULES)
-    outcomes, facts = {"bug": outcome, "control": control}, Facts({"jax": jax})
+    outcomes, facts = {"bug": outcome, "control": control}, Coordinates({"jax": jax})
     verdict = judge(scenario, outcomes, facts)
     assert (verdict.status, verdict.news) == (status, news)
     plain = judge(scenario, outcomes, facts, plain=True)

@@ -1,7 +1,7 @@
 import random
 
 from harness.verdict.timing import Pace, Ratio, Timing
-from harness.workflows.comparing import TURNS
+from harness.workflows.shared.compare_mode import TURNS
 
 
 def test_scattered_timings_give_no_false_ratio():

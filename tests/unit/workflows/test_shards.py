@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.basics.errors import InputError
-from harness.workflows.shards import parse_shard
+from harness.workflows.shared.shards import parse_shard
 
 
 @given(st.text("0123456789/- ²x", max_size=6))

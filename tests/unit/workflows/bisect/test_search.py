@@ -4,15 +4,15 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.verdict.states import State
+from harness.verdict.behaviour import Behaviour
 from harness.verdict.status import Status
-from harness.workflows.bisect.search import Search
+from harness.workflows.bisect.search import BisectSearch
 
-GOOD, BAD, MASKED = State(Status.PASSED), State(Status.FAILED), State(Status.MASKED)
+GOOD, BAD, MASKED = Behaviour(Status.PASSED), Behaviour(Status.FAILED), Behaviour(Status.MASKED)
 
 
 def searched(states):
-    search = Search(len(states), [0, len(states) - 1])
+    search = BisectSearch(len(states), [0, len(states) - 1])
     while points := search.to_try() or search.to_confirm():
         for point in points:
             search.record(point, states[point])
@@ -37,23 +37,26 @@ def test_the_sides_are_the_nearest_that_can_be_tested(good, bad, holes):
 
 @given(st.integers(1, 300), st.integers(1, 3), st.integers(1, 3), st.integers(1, 300))
 def test_a_few_testable_releases_are_found_between_too_old_and_too_new(old, good, bad, new):
-    too_old = [State(Status.MASKED, detail="no attribute 'f'")] * old
-    too_new = [State(Status.SKIPPED, detail=f"lib 1.{n} needs another jax") for n in range(new)]
+    too_old = [Behaviour(Status.MASKED, detail="no attribute 'f'")] * old
+    too_new = [Behaviour(Status.SKIPPED, detail=f"lib 1.{n} needs another jax") for n in range(new)]
     search = searched([*too_old, *[GOOD] * good, *[BAD] * bad, *too_new])
     assert search.changes() == [(old + good - 1, old + good)]
 
 
 def test_a_search_of_what_cannot_be_tested_soon_ends():
-    reasons = [State(Status.SKIPPED, detail="x" * n) for n in range(500)]
+    reasons = [Behaviour(Status.SKIPPED, detail="x" * n) for n in range(500)]
     assert len(searched(reasons).states) <= 22
 
 
 def changes_found(rates, seed):
-    rng, search = random.Random(seed), Search(len(rates), [0, len(rates) // 2, len(rates) - 1])
+    rng, search = (
+        random.Random(seed),
+        BisectSearch(len(rates), [0, len(rates) // 2, len(rates) - 1]),
+    )
     while points := search.to_try() or search.to_confirm():
         for point in sorted(points):
             search.record(
-                point, State(Status.FAILED if rng.random() < rates[point] else Status.PASSED)
+                point, Behaviour(Status.FAILED if rng.random() < rates[point] else Status.PASSED)
             )
     return search.changes()
 

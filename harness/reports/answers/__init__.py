@@ -1,0 +1,1 @@
+"""The answer of each command that is asked a question."""

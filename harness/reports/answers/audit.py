@@ -1,0 +1,132 @@
+"""An audit, as text and as JSON."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from harness.expectations.affected import Answer
+from harness.expectations.bug_history import BugHistory
+from harness.reports.bug_history import tell
+from harness.reports.wording import count, join
+from harness.workflows.audit.findings import Audit, AuditEntry, Upgrade
+
+MAX_UNDECIDED = 12
+MAX_USES = 5
+# Tags of bugs that the versions alone do not decide.
+CAVEATS = {"processor": "It depends on the processor.", "flaky": "It shows in some runs only."}
+
+
+def audit_lines(found: Audit, upgrade: Upgrade) -> Iterator[str]:
+    findings, undecided = found.answered(Answer.AFFECTED), found.answered(Answer.UNDECIDED)
+    named = {name for entry in found.entries for name in (entry.story.library, *entry.story.axes)}
+    versions = [f"{n} {v}" for n, v in sorted(found.target.versions.items()) if n in named]
+    if versions:
+        yield f"Audited {join(versions)}."
+    for entry in findings:
+        yield ""
+        yield from _finding_lines(entry)
+    if undecided:
+        yield "\nUndecided:"
+        yield from _undecided_lines(undecided)
+    yield ""
+    yield headline(found)
+    if found.ignored:
+        yield f"Ignored: {join(found.ignored)}."
+    yield from _upgrade_lines(upgrade)
+    yield from found.notes
+
+
+def headline(found: Audit) -> str:
+    findings, undecided = found.answered(Answer.AFFECTED), found.answered(Answer.UNDECIDED)
+    silent = sum(entry.story.is_silent for entry in findings)
+    known = count(found.known - len(found.ignored), "known bug")
+    text = f"Found {len(findings) or 'none'} of the {known}"
+    text += f", {silent} of them silent wrong results" if silent else ""
+    return text + (f"; {len(undecided)} undecided." if undecided else ".")
+
+
+def audit_json(found: Audit, upgrade: Upgrade) -> dict[str, object]:
+    def ids(stories: Sequence[BugHistory]) -> list[str]:
+        return [story.info.id for story in stories]
+
+    return {
+        "summary": headline(found),
+        "findings": list(map(_entry_json, found.answered(Answer.AFFECTED))),
+        "undecided": list(map(_entry_json, found.answered(Answer.UNDECIDED))),
+        "clear": ids([entry.story for entry in found.answered(Answer.CLEAR)]),
+        "ignored": found.ignored,
+        "known": found.known,
+        "upgrade": {name: str(version) for name, version in upgrade.versions.items()},
+        "upgrade_clears": ids(upgrade.clears),
+        "upgrade_brings": ids(upgrade.brings),
+        "upgrade_leaves_undecided": ids(upgrade.unsettles),
+        "packages": found.target.versions,
+        "notes": found.notes,
+    }
+
+
+def _entry_json(entry: AuditEntry) -> dict[str, object]:
+    story, info = entry.story, entry.story.info
+    return {
+        "case": info.id,
+        "title": info.title,
+        "issue": info.issue,
+        "tags": info.tags,
+        "evidence": entry.judgement.basis or None,
+        "reason": entry.judgement.reason,
+        "story": tell(story),
+        "fixed_in": {name: str(version) for name, version in story.fixed_in.items()},
+        "workarounds": [
+            {"scenario": name, "env": story.scenario(name).env, "code": story.code_of(name)}
+            for name in entry.workarounds
+        ],
+        "used_at": list(dict.fromkeys(map(str, entry.uses))),
+    }
+
+
+def _finding_lines(entry: AuditEntry) -> Iterator[str]:
+    story, info = entry.story, entry.story.info
+    yield f"{info.id}{'  (silent wrong result)' if story.is_silent else ''}"
+    caveats = [CAVEATS[tag] for tag in info.tags if tag in CAVEATS]
+    yield f"  {' '.join([info.title, *caveats])}"
+    if entry.uses:
+        yield f"  used at:    {_places(entry)}"
+    yield f"  {entry.judgement.basis + ':':11} {entry.judgement.reason}"
+    yield f"  history:    {tell(story)}"
+    for name in entry.workarounds:
+        variables = "".join(f", with {k}={v}" for k, v in story.scenario(name).env.items())
+        yield f"  workaround: {name}{variables}"
+        yield from (f"  {line}".rstrip() for line in story.code_of(name).split("\n")[1:])
+    if info.issue:
+        yield f"  report:     {info.issue}"
+
+
+def _undecided_lines(entries: Sequence[AuditEntry]) -> Iterator[str]:
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for entry in entries:
+        used = f" (used at {_places(entry)})" if entry.uses else ""
+        by_reason[entry.judgement.reason].append(entry.story.info.id + used)
+    for reason, names in by_reason.items():
+        yield f"  {reason}:"
+        # Those that the user's code uses come first, and are never cut.
+        shown = max(MAX_UNDECIDED, sum("(used at" in name for name in names))
+        yield from (f"    {name}" for name in names[:shown])
+        if names[shown:]:
+            yield f"    and {len(names[shown:])} more, which --json lists"
+
+
+def _places(entry: AuditEntry) -> str:
+    return join(list(dict.fromkeys(map(str, entry.uses))), MAX_USES)
+
+
+def _upgrade_lines(upgrade: Upgrade) -> Iterator[str]:
+    def names(stories: Sequence[BugHistory]) -> str:
+        return join([story.info.id for story in stories])
+
+    if not upgrade.versions:
+        return
+    pins = " ".join(f"{name}=={version}" for name, version in upgrade.versions.items())
+    yield f"The least upgrade that clears the most, {len(upgrade.clears)}: {pins}"
+    yield f"  It brings in {names(upgrade.brings) or 'none of the known bugs'}."
+    if upgrade.unsettles:
+        yield f"  It leaves undecided {names(upgrade.unsettles)}."
+    yield "  Whether your other packages accept these versions was not checked."

@@ -1,0 +1,169 @@
+"""A finished bisection as a timeline, or as JSON."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from itertools import groupby
+
+from harness.basics.scrubbing import scrub
+from harness.corpus.case import Rule
+from harness.reports.output_diff import (
+    describe_ratio,
+    ignored_line,
+    printed_json,
+    ratio_json,
+    side_by_side,
+)
+from harness.reports.wording import describe_moves
+from harness.verdict.behaviour import Behaviour
+from harness.verdict.printed import Printout
+from harness.verdict.status import Status
+from harness.verdict.timing import Timing
+from harness.workflows.bisect.bisection import Transition
+from harness.workflows.bisect.workflow import Timeline, Writing
+
+MAX_PROBLEMS = 5
+
+
+def change_json(timeline: Timeline, change: Transition) -> dict[str, object]:
+    labels, search = timeline.labels, timeline.searches[change.scenario]
+
+    def side(point: int) -> dict[str, object]:
+        state, other = search.states[point], search.states[change.before + change.after - point]
+        signature = state.signature_text and scrub(state.signature_text)
+        said = {"version": labels[point], "status": state.status, "signature": signature}
+        return said | asdict(search.tallies[point]) | printed_json(state, other)
+
+    is_blamed = change.commit and change.cause == "this" and change.after == change.before + 1
+    return {
+        "scenario": change.scenario,
+        "before": side(change.before),
+        "after": side(change.after),
+        "untested": labels[change.before + 1 : change.after],
+        "also_changed": change.also_changed,
+        "cause": change.cause,
+        **({"time": ratio_json(change.ratio)} if change.ratio else {}),
+        **({"commit_details": asdict(change.commit)} if change.commit and is_blamed else {}),
+        **({"jaxlib": change.jaxlib} if change.jaxlib else {}),
+    }
+
+
+def as_json(timeline: Timeline) -> dict[str, object]:
+    labels = timeline.labels
+    return {
+        "package": timeline.package,
+        "changes": [change_json(timeline, change) for change in timeline.changes],
+        "cannot_tell": timeline.doubts,
+        "tested": [labels[point] for point in timeline.tested],
+        "untested": [labels[point] for point in _untested(timeline)],
+        "unstable": [name for name, search in timeline.searches.items() if search.is_unsteady],
+        "known_failures": {
+            name: list(map(_as_table, rules)) for name, rules in timeline.rules.items()
+        },
+    }
+
+
+def timeline_lines(timeline: Timeline) -> Iterator[str]:
+    for name, search in timeline.searches.items():
+        yield f"{name}, by {timeline.package}:"
+        words = {
+            p: "unstable" if p in search.flaky else _words(s) for p, s in search.states.items()
+        }
+        for text, points in groupby(sorted(words), words.__getitem__):
+            yield f"  {', '.join(_short(timeline.labels[point]) for point in points)}: {text}"
+        changes = [change for change in timeline.changes if change.scenario == name]
+        for change in changes:
+            yield from _describe(timeline, change)
+        if search.is_unsteady:
+            yield "  Two runs of one environment disagreed; give the scenario a `repeat`."
+        printouts = [
+            s.measure for _, s in sorted(search.states.items()) if isinstance(s.measure, Printout)
+        ]
+        if printouts and not changes:
+            yield from (f"  {line}" for line in ignored_line(printouts[0], printouts[-1]))
+        if not changes and not search.gave_up and not timeline.doubts:
+            yield "  No change among these." if search.evidence else "  Nothing could be tested."
+        if search.evidence and not search.is_unsteady and (rules := timeline.rules.get(name)):
+            yield from ("  known_failures = [", *(f"    {rule}," for rule in rules), "  ]")
+        yield ""
+    yield from (f"Cannot tell: {doubt}." for doubt in timeline.doubts)
+    untested = _untested(timeline)
+    yield f"Tested {len(timeline.tested)} of {len(timeline.labels)}." + (
+        f" Not tested: {_ranges(timeline.labels, untested)}." if untested else ""
+    )
+
+
+def writing_lines(writing: Writing) -> Iterator[str]:
+    if writing.refusal:
+        yield f"{writing.path} was left as it is, since {writing.refusal}."
+    else:
+        yield writing.diff or f"{writing.path} needs no change."
+    yield from writing.problems[:MAX_PROBLEMS]
+    if len(writing.problems) > MAX_PROBLEMS:
+        yield f"and {len(writing.problems) - MAX_PROBLEMS} more results that are no evidence."
+    if writing.evidence:
+        yield f"Kept what was seen in {writing.evidence}."
+
+
+def _as_table(rule: Rule) -> dict[str, object]:
+    """The JSON gives each bound a clause of its own: `jax>=0.5 and jax<0.6`."""
+    clauses = re.findall(r"([\w.-]+)\s*([<>=!~].*?)(?: and |$)", rule.when.text)
+    bounds = [name + bound.strip() for name, rest in clauses for bound in rest.split(",")]
+    return rule.as_table() | ({"when": " and ".join(bounds)} if bounds else {})
+
+
+def _describe(timeline: Timeline, change: Transition) -> Iterator[str]:
+    states = timeline.searches[change.scenario].states
+    before, after = timeline.labels[change.before], timeline.labels[change.after]
+    old, new = states[change.before], states[change.after]
+    kind = {old.status: "Regressed", new.status: "Fixed"}.get(Status.PASSED, "Changed")
+    tallies = timeline.searches[change.scenario].tallies
+    runs = f"{tallies[change.before]} runs failed before, and {tallies[change.after]} after"
+    if old.is_alike(new):
+        kind = change.ratio.pace.capitalize() if change.ratio else "The output changed"
+        runs = f"each side ran {min(tallies[change.before].runs, tallies[change.after].runs)} times"
+    span = f"between {_short(before)} and {_short(after)}"
+    yield (
+        f"  {kind} {span}: {describe_ratio(change.ratio)}"
+        if change.ratio
+        else f"  {kind} {span}; {runs}."
+    )
+    yield from (
+        f"    {line}" for line in side_by_side([(_short(before), old), (_short(after), new)])
+    )
+    if between := list(range(change.before + 1, change.after)):
+        yield f"    Not tested between them: {_ranges(timeline.labels, between)}."
+    elif change.commit and change.cause != "others":
+        yield f"    {after} {change.commit.subject}"
+        yield f"    {change.commit.date} {change.commit.url} {change.commit.pull_request}".rstrip()
+    if change.jaxlib:
+        yield f"    It is in jaxlib or XLA, between {' and '.join(change.jaxlib)}."
+    elif change.also_changed:
+        yield f"    Also moved: {describe_moves(change.also_changed)}."
+        yield {
+            "this": f"    The newer {timeline.package} alone makes the change.",
+            "others": f"    The newer {timeline.package} alone does not make the change: "
+            "bisect what moved with --package, or fix Python with --python.",
+            "unknown": "    Any of these may be the cause.",
+        }[change.cause]
+
+
+def _words(state: Behaviour) -> str:
+    if isinstance(state.measure, Timing):
+        return f"{state.status} ({state.measure.median:.2g})"
+    reason = state.signature_text if state.is_evidence else "" if state.status.ran else state.detail
+    return f"{state.status} ({reason[:150]})" if reason else str(state.status)
+
+
+def _untested(timeline: Timeline) -> list[int]:
+    return sorted(set(range(len(timeline.labels))) - set(timeline.tested))
+
+
+def _ranges(labels: Sequence[str], points: Sequence[int]) -> str:
+    runs = [[p for _, p in run] for _, run in groupby(enumerate(points), lambda e: e[1] - e[0])]
+    ends = (dict.fromkeys(_short(labels[point]) for point in (run[0], run[-1])) for run in runs)
+    return ", ".join("..".join(pair) for pair in ends)
+
+
+def _short(label: str) -> str:
+    return label[:10] if len(label) >= 40 else label

@@ -1,0 +1,145 @@
+"""A triage as lines for the terminal, as a reply to paste, and as JSON."""
+
+import re
+import shlex
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+
+from harness.basics.scrubbing import scrub
+from harness.reports.answers import bisect
+from harness.reports.wording import code, count, first_line, join
+from harness.verdict.status import Status
+from harness.workflows.bisect.descent import Origin
+from harness.workflows.reduce.workflow import Reduction
+from harness.workflows.triage.answer import Conclusion, Showing, Step, Triage
+
+REDUCED_FILE = "reduced.py"
+_ENDINGS = {"budget": " The budget ran out first.", "interrupt": " It was interrupted."}
+_VERBS = {"reproduced": "reproduced", "passed": "passes", "failed": "fails in another way"}
+# An address that Markdown can only make a link of.
+_PLAIN_LINK = re.compile(r"https://[A-Za-z0-9.-]+(/[A-Za-z0-9._-]+)*")
+# Marks text that is not ours: left as it is in a terminal, and made a code span in Markdown.
+Quote = Callable[[str], str]
+
+
+def reduction_line(reduction: Reduction) -> str:
+    return (
+        f"From {reduction.lines_before} lines to {reduction.lines_after} in "
+        f"{count(reduction.trials, 'trial')}, keeping {scrub(reduction.signature).rstrip('.')}."
+        f"{_ENDINGS.get(reduction.stopped_by, '')} {reduction.note}"
+    ).rstrip()
+
+
+def step_lines(found: Triage, step: Step, quote: Quote = str) -> Iterator[str]:
+    if step in (Step.REPORTED, Step.LATEST) and step not in found.doubts:
+        showing = found.reported if step is Step.REPORTED else found.latest
+        label = "With no version named" if step is Step.REPORTED and found.is_undated else step
+        yield f"{label}: {_showing(showing, quote)}"
+    if step is Step.REPORTED and (quote is str or found.conclusion is not Conclusion.REPRODUCED):
+        yield from (quote(scrub(note)) for note in found.notes)
+    if step is Step.KNOWN and step not in found.doubts:
+        cases = [_case(id, issue, quote) for id, issue in found.known.items()]
+        yield f"{step}: " + (f"it fails like {join(cases)}." if cases else "none has this failure.")
+        if others := [_case(id, issue, quote) for id, issue in found.related.items()]:
+            yield f"Also wrong on these versions, in a function that it calls: {join(others)}."
+    if step is Step.CHANGES:
+        yield from (origin_line(origin, quote) for origin in found.origins)
+        if found.tested and not found.origins and step not in found.doubts:
+            yield f"No change was found on jax {join(found.tested, 30)}."
+    if step is Step.REDUCED and found.reduction and quote is str:
+        yield f"{step}: {reduction_line(found.reduction)}"
+    if step in found.doubts:
+        yield f"{step}: cannot tell, since {quote(first_line(scrub(found.doubts[step]), 400))}"
+
+
+def origin_line(origin: Origin, quote: Quote = str) -> str:
+    change, states = origin.change, origin.timeline.searches[origin.change.scenario].states
+    old, new = states[change.before], states[change.after]
+    kind = {old.status: "Began", new.status: "Ended"}.get(Status.PASSED, "Changed")
+    kind = "Changed" if old.is_alike(new) else kind
+    first, last = origin.versions
+    text = f"{kind} between {origin.timeline.package} {first} and {last}"
+    if kind == "Changed" and not old.is_alike(new):
+        text += f", from {quote(scrub(old.detail))} to {quote(scrub(new.detail))}"
+    if origin.jaxlib:
+        return f"{text}: in jaxlib or XLA, between {' and '.join(origin.jaxlib)}."
+    if commit := origin.commit:
+        links = "".join(f" {link}" for link in (commit.url, commit.pull_request) if link)
+        return f"{text}, with {commit.hash[:10]} of {commit.date}: {quote(commit.subject)}{links}"
+    if not origin.package:
+        return f"{text}; {join(list(change.also_changed), 6)} moved too, and may be the cause."
+    return f"{text}." + (
+        f" No commit is named, since {quote(scrub(origin.doubt))}." if origin.doubt else ""
+    )
+
+
+def reply(found: Triage) -> str:
+    lines = [
+        line for step in Step if _was_taken(found, step) for line in step_lines(found, step, _span)
+    ]
+    blocks = [
+        f"**{found.conclusion.capitalize()}** on the CPU.",
+        "\n".join(f"- {each}" for each in lines),
+    ]
+    script = (REDUCED_FILE, found.reduction.source) if found.reduction else found.draft
+    if script and found.conclusion is Conclusion.REPRODUCED:
+        name, source = script
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
+        python = found.reported.packages.get("python", "").rpartition(".")[0]
+        commands = [["uv", "run", *(["--python", python] if python else []), name]]
+        commands += [["jaxbugs", "bisect", name, *found.flags]]
+        blocks += [
+            f"Saved as {code(name)}, this shows it:",
+            f"{fence}python\n{scrub(source)}{fence}",
+            "To repeat it: " + ", or ".join(code(shlex.join(each), 400) for each in commands) + ".",
+        ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def triage_json(found: Triage) -> dict[str, object]:
+    def showing(each: Showing) -> dict[str, object]:
+        return asdict(each) | {"detail": scrub(each.detail)}
+
+    return {
+        "conclusion": found.conclusion,
+        "reported": showing(found.reported),
+        "latest": showing(found.latest),
+        "known": list(found.known),
+        "related": list(found.related),
+        "changes": list(map(origin_json, found.origins)),
+        "reduced": found.reduction and found.reduction.source,
+        "reply": reply(found),
+        "notes": list(map(scrub, found.notes)),
+        "cannot_tell": {step.name.lower(): scrub(why) for step, why in found.doubts.items()},
+    }
+
+
+def origin_json(origin: Origin) -> dict[str, object]:
+    return bisect.change_json(origin.timeline, origin.change) | {
+        "package": origin.package or None,
+        "commit": origin.commit and origin.commit.hash,
+        "commit_details": origin.commit and asdict(origin.commit),
+    }
+
+
+def _was_taken(found: Triage, step: Step) -> bool:
+    if step in (Step.LATEST, Step.KNOWN):
+        return found.latest.status != "untested" or step in found.doubts
+    return step is not Step.REPORTED or not found.flags
+
+
+def _case(id: str, issue: str, quote: Quote) -> str:
+    if not issue:
+        return quote(id)
+    return f"{quote(id)} ({issue if _PLAIN_LINK.fullmatch(issue) else quote(issue)})"
+
+
+def _span(text: str) -> str:
+    return code(text, 400)
+
+
+def _showing(showing: Showing, quote: Quote) -> str:
+    others = ", ".join(f"{name} {version}" for name, version in showing.packages.items())
+    place = f" on jax {showing.version}" if showing.version else ""
+    text = f"{_VERBS.get(showing.status, showing.status)}{place}{f' ({others})' if others else ''}"
+    return f"{text}: {quote(first_line(scrub(showing.detail)))}" if showing.detail else f"{text}."

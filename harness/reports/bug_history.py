@@ -1,0 +1,142 @@
+"""A bug's story as a sentence. `list`, `audit`, `search` and the page all take it from here."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from packaging.version import Version
+
+from harness.expectations.bug_history import BugHistory, Trial
+from harness.reports.wording import join
+from harness.verdict.status import State, Status
+
+SEEN, PASSES = "seen", "passes"
+VERBS = {
+    State.REPRODUCED: SEEN,
+    State.FAILED: "fails otherwise",
+    State.MASKED: "masked",
+    State.PASSED: PASSES,
+}
+
+
+def tell(story: BugHistory) -> str:
+    """Like `seen on diffrax 0.4.0 to 0.7.0 (3 releases run); fixed in diffrax 0.7.1`."""
+    seen = story.trials_that(State.REPRODUCED)
+    if not seen:
+        spans = _spans(story, lambda trial: VERBS.get(story.state_of(trial)))
+        return f"not seen in any run; {spans}" if spans else "no run is on record"
+    return "; ".join(filter(None, [_where_seen(story, seen), _start(story, seen), tell_fix(story)]))
+
+
+def tell_fix(story: BugHistory) -> str:
+    if story.fixed_in:
+        return "fixed in " + " or ".join(_fix(story, *each) for each in story.fixed_in.items())
+    states = {story.state_of(trial) for trial in story.newest}
+    if not states or State.REPRODUCED in states:
+        return "no fix known"
+    if states == {State.PASSED}:
+        return f"passes on {_ranges(story.packages, story.newest)}, but no fix is on record"
+    last_seen = _last(story.trials_that(State.REPRODUCED), "jax")
+    later = [t for t in story.trials if t.versions.get("jax", last_seen) > last_seen]
+    passing = [trial for trial in later if story.state_of(trial) is State.PASSED]
+    unclear = [t for t in later if t.versions["jax"] > _last(passing, "jax")] or story.newest
+    verb = "masked" if State.MASKED in states else "not told"
+    return (
+        (f"passes on {_ranges(story.packages, passing)}, but " if passing else "")
+        + f"{verb} on {_ranges(['jax'], unclear) or 'the newest run'}"
+        + (", where a control fails too" if verb == "masked" else "")
+        + ", so no fix is confirmed"
+    )
+
+
+def tell_scenario(story: BugHistory, name: str) -> str:
+    role = story.info.roles.get(name)
+
+    def verb(trial: Trial) -> str | None:
+        if (status := trial.statuses.get(name)) is None:
+            return None
+        if role == "bug" or status is Status.MASKED:
+            return VERBS.get(State(status))
+        if status is not Status.PASSED:
+            return "fails"
+        # A pass shows that a workaround works only where there was a bug to work around.
+        helps = role == "workaround" and story.state_of(trial) is State.REPRODUCED
+        return "works" if helps else PASSES
+
+    return _spans(story, verb) or "not tested"
+
+
+def _where_seen(story: BugHistory, seen: Sequence[Trial]) -> str:
+    if len(story.axes) != 1:
+        return f"seen on {_ranges(story.axes, seen) or 'its own columns'}{_backend(story, seen)}"
+    stretches = _stretches(story.axes[0], story.trials, lambda t: _decisive(story, t))
+    spans = [versions for verbs, versions in stretches if SEEN in verbs]
+    tried = sum(map(len, spans))
+    runs = f" ({tried} releases run)" if any(len(span) > 1 for span in spans) else ""
+    return f"seen on {story.axes[0]} {join(list(map(_span, spans)))}{runs}{_backend(story, seen)}"
+
+
+def _decisive(story: BugHistory, trial: Trial) -> str | None:
+    return {State.REPRODUCED: SEEN, State.PASSED: PASSES}.get(story.state_of(trial))
+
+
+def _backend(story: BugHistory, seen: Sequence[Trial]) -> str:
+    backends = {trial.backend for trial in seen}
+    is_narrow = backends != {trial.backend for trial in story.trials}
+    return f", {backends.pop()} only" if is_narrow else ""
+
+
+def _start(story: BugHistory, seen: Sequence[Trial]) -> str:
+    """Of a regression, the last release before it."""
+    if len(story.axes) != 1:
+        return ""
+    axis = story.axes[0]
+    first = min(_versions(seen, axis), default=Version("0"))
+    earlier = [v for v in _versions(story.trials_that(State.PASSED), axis) if v < first]
+    return f"not yet on {axis} {max(earlier)}" if earlier else ""
+
+
+def _fix(story: BugHistory, package: str, version: Version) -> str:
+    first = min(v for v in _versions(story.trials_that(State.PASSED), package) if v >= version)
+    return f"{package} {version}" + (
+        "" if first == version else f" (first seen to pass on {first})"
+    )
+
+
+def _spans(story: BugHistory, verb: Callable[[Trial], str | None]) -> str:
+    if not story.packages:
+        return ""
+    places: dict[str, list[str]] = defaultdict(list)
+    axis = story.packages[0]
+    for verbs, versions in _stretches(axis, story.trials, verb):
+        places[" or ".join(verbs)].append(_span(versions))
+    return "; ".join(f"{verbs} on {axis} {join(spans)}" for verbs, spans in places.items())
+
+
+def _stretches(
+    axis: str, trials: Sequence[Trial], verb: Callable[[Trial], str | None]
+) -> list[tuple[list[str], list[Version]]]:
+    """Versions in a row on which the same happened."""
+    found: dict[Version, set[str]] = defaultdict(set)
+    for trial in trials:
+        if axis in trial.versions and (word := verb(trial)):
+            found[trial.versions[axis]].add(word)
+    rows = groupby(sorted(found), lambda version: sorted(found[version]))
+    return [(verbs, list(versions)) for verbs, versions in rows]
+
+
+def _ranges(axes: Sequence[str], trials: Sequence[Trial]) -> str:
+    found = {axis: _versions(trials, axis) for axis in axes}
+    return " with ".join(f"{axis} {_span(each)}" for axis, each in found.items() if each)
+
+
+def _versions(trials: Sequence[Trial], axis: str) -> list[Version]:
+    return sorted({trial.versions[axis] for trial in trials if axis in trial.versions})
+
+
+def _last(trials: Sequence[Trial], axis: str) -> Version:
+    return max(_versions(trials, axis), default=Version("0"))
+
+
+def _span(versions: Sequence[Version]) -> str:
+    return str(versions[0]) if len(versions) == 1 else f"{versions[0]} to {versions[-1]}"

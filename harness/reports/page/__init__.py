@@ -1,0 +1,1 @@
+"""index.html: the status table, and what its script needs."""

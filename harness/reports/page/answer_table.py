@@ -1,0 +1,62 @@
+"""An audit's answer for any versions, worked out beforehand, so that the page only looks it up.
+
+An answer changes only at a version that a run had or a rule names, here called a stop. Along one
+package, slot 0 is "not given", 1 is below the first stop, 2 is that stop, 3 is above it, and so on.
+"""
+
+import math
+from itertools import product
+
+from packaging.version import Version
+
+from harness.corpus.conditions import WORDS, When
+from harness.expectations.affected import AskedVersions, Judgement, judge
+from harness.expectations.bug_history import BugHistory, release_in, when_from
+
+MAX_SLOTS = 10_000
+
+
+def answer_table(story: BugHistory) -> dict[str, object] | None:
+    """None where there is nothing to answer from, or too much; the page then says so."""
+    if not story.bug_whens or not story.library:
+        return None
+    whens = _deciding_whens(story)
+    axes = sorted({*story.axes, *(name for when in whens for name in when.names)} - set(WORDS))
+    stops = {axis: _stops(story, whens, axis) for axis in axes}
+    slots = [_slots(versions) for versions in stops.values()]
+    if math.prod(map(len, slots)) > MAX_SLOTS:
+        return None
+    distinct: dict[Judgement, int] = {}
+    places = []
+    for versions in product(*slots):
+        setup = AskedVersions(
+            {axis: v for axis, v in zip(axes, versions, strict=True) if v is not None}
+        )
+        places.append(distinct.setdefault(judge(story, setup), len(distinct)))
+    return {
+        "stops": [[axis, [version.release for version in each]] for axis, each in stops.items()],
+        "places": places,
+        "answers": [[each.answer, each.basis, each.reason] for each in distinct],
+    }
+
+
+def _deciding_whens(story: BugHistory) -> list[When]:
+    bugs = [story.scenario(name) for name in story.named("bug")]
+    controls = [when for bug in bugs for name in bug.controls for when in story.whens.get(name, [])]
+    return [*story.bug_whens, *controls, *(when_from(bug.requires) for bug in bugs)]
+
+
+def _stops(story: BugHistory, whens: list[When], axis: str) -> list[Version]:
+    stops = {t.versions[axis] for t in story.trials if axis in t.versions and axis in story.axes}
+    for specifier in (each for when in whens for each in when.specifiers(axis)):
+        if version := release_in(specifier.version.removesuffix(".*")):
+            stops.add(version)
+            # ==0.7.* and ~=0.7.1 also end somewhere.
+            series = version.release[: -1 if specifier.operator == "~=" else None]
+            if specifier.operator == "~=" or specifier.version.endswith("*"):
+                stops.add(Version(".".join(map(str, (*series[:-1], series[-1] + 1)))))
+    return sorted(stops)
+
+
+def _slots(stops: list[Version]) -> list[Version | None]:
+    return [None, Version("0"), *(v for stop in stops for v in (stop, Version(f"{stop}.0.0.0.1")))]

@@ -1,0 +1,55 @@
+"""How the known bugs stand on the newest release of a run."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from harness.expectations.bug_history import BugHistory, history_of
+from harness.reports.run.grid import CaseRow, Lane, Table, release_of
+from harness.reports.wording import count
+from harness.verdict.status import State
+
+
+@dataclass(frozen=True)
+class Headline:
+    column: str
+    headline: str
+    detail: str
+
+
+def histories_in(tables: Sequence[Table]) -> dict[str, BugHistory]:
+    return {row.info.id: _story(row) for table in tables for row in table.rows}
+
+
+def newest_column(lanes: Sequence[Lane]) -> str:
+    """A table has its releases in order, and then `latest`."""
+    releases = [lane.column for lane in lanes if lane.column == "latest" or release_of(lane.column)]
+    return releases[-1] if releases else ""
+
+
+def headline_of(tables: Sequence[Table], stories: Mapping[str, BugHistory]) -> Headline | None:
+    table = next((each for each in tables if not each.owner), None)
+    if table is None or not (column := newest_column(table.lanes)):
+        return None
+    places = [index for index, lane in enumerate(table.lanes) if lane.column == column]
+    known = [row for row in table.rows if stories[row.info.id].bug_whens]
+    if not known:
+        return None
+    states = {row.info.id: {row.cells[index].state for index in places} for row in known}
+    alive = [id for id, found in states.items() if State.REPRODUCED in found]
+    passing = sum(
+        found - {State.SKIPPED, State.UNTESTED} == {State.PASSED} for found in states.values()
+    )
+    silent = sum(stories[id].is_silent for id in alive)
+    version = table.lanes[places[0]].jax or column
+    return Headline(
+        column,
+        f"{len(alive):,} of {count(len(known), 'known bug')} "
+        f"{'is' if len(alive) == 1 else 'are'} alive on jax {version}",
+        f"Silent, with a wrong result and no error: {silent:,}. "
+        f"Undecided there: {len(known) - len(alive) - passing:,}.",
+    )
+
+
+def _story(row: CaseRow) -> BugHistory:
+    info = replace(row.info, roles={each.name: each.role for each in row.scenarios})
+    return history_of(info, [result for cell in row.cells for result in cell.results])

@@ -1,0 +1,1 @@
+"""A run of the table, in each format but the page."""

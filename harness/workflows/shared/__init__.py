@@ -1,0 +1,1 @@
+"""What several workflows use, and is no command itself."""

@@ -1,0 +1,68 @@
+"""Asks pytest, in each job's environment, which tests a user's file has. Each is a scenario."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from harness.basics.errors import InputError, suggest
+from harness.corpus.case import WHOLE_FILE, Case, Scenario
+from harness.plan.jobs import Job
+from harness.verdict.outcome import Outcome
+from harness.workflows.shared.session import Session
+
+# Each test costs a process, and in it pytest collects the whole file.
+MAX_TESTS = 1000
+_COLLECTING = "(collecting its tests)"
+
+
+def with_tests(session: Session, jobs: Sequence[Job]) -> list[Job]:
+    """Parameters can differ between releases, so a file gets the tests that any job found."""
+    asking = [
+        replace(
+            job, mode="collect", case=replace(job.case, scenarios=(_like(job.case, _COLLECTING),))
+        )
+        for job in jobs
+        if job.case.pytest and not job.case.pytest.is_collected
+    ]
+    answers: dict[str, list[Outcome]] = {}
+    for finding in session.run(asking) if asking else ():
+        answers.setdefault(finding.job.case.id, []).append(finding.outcomes[_COLLECTING])
+    cases = {job.case.id: job.case for job in jobs if job.case.id in answers}
+    collected = {id: _collected(case, answers[id]) for id, case in cases.items()}
+    return [replace(job, case=collected.get(job.case.id, job.case)) for job in jobs]
+
+
+def _like(case: Case, name: str) -> Scenario:
+    """A scenario with the file's --env, --raises and --match."""
+    return replace(case.scenarios[0], name=name, hollow="", unreachable="")
+
+
+def _collected(case: Case, answers: Sequence[Outcome]) -> Case:
+    assert case.pytest
+    selection = case.pytest.selection
+    own = [s for s in case.scenarios if s.name == WHOLE_FILE or s.unreachable]
+    names = list(dict.fromkeys(name for answer in answers for name in answer.tests))
+    guessed = [s.name for s in case.scenarios if s not in own]
+    # Where the file loads nowhere, each test that it seems to have will show why.
+    scenarios = [*(_like(case, name) for name in names or selection or guessed), *own]
+    for wanted in selection:
+        if not any(_is_part_of(scenario.name, wanted) for scenario in scenarios):
+            raise InputError(f"{case.path}: has no test {wanted!r}; {suggest(wanted, names)}")
+    chosen = [
+        s for s in scenarios if not selection or any(_is_part_of(s.name, w) for w in selection)
+    ]
+    if len(chosen) > MAX_TESTS:
+        raise InputError(
+            f"{case.path}: has {len(chosen):,} tests, over the limit of {MAX_TESTS:,}; "
+            "name some, as in FILE::TEST."
+        )
+    notes = dict.fromkeys(answer.note for answer in answers if answer.note)
+    return replace(
+        case,
+        scenarios=tuple({scenario.name: scenario for scenario in chosen}.values()),
+        reading=(*case.reading, *notes),
+        pytest=replace(case.pytest, is_collected=True),
+    )
+
+
+def _is_part_of(name: str, wanted: str) -> bool:
+    return name == wanted or name.startswith((f"{wanted}::", f"{wanted}[", f"{wanted}@"))
