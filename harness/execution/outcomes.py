@@ -12,12 +12,13 @@ from typing import Any
 from harness.basics.scrubbing import hide_given_secrets
 from harness.probe.main import CANNOT_REPORT
 from harness.processes.probe_process import PROBE, Probed, memory_cap
-from harness.verdict.outcome import Ending, Outcome, errored, skipped
+from harness.verdict.outcome import Ending, Outcome, StackFrame, errored, skipped
 from harness.verdict.signatures import fatal_line, headline
 
 MAX_MESSAGE = 6000
 MAX_FRAMES = 24
 _DUMPED_FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
+_QUOTED_FRAME = re.compile(r'File "([^"]+)", line (\d+), in (\S+)')
 # File, line, function and source text.
 Frame = Sequence[str]
 
@@ -30,7 +31,7 @@ def observe(probed: Probed, timeout: float, roots: Sequence[str]) -> Outcome:
         return errored(f"the interpreter did not start the probe: {reason}")
     if CANNOT_REPORT in process.stderr or report.get("errno") in (errno.ENOSPC, errno.EDQUOT):
         return errored("the scenario could not write to the disk; free some space")
-    if process.exceeded == "patience":
+    if process.exceeded == "load":
         return errored("the machine was too busy to give the scenario its time; run it again")
     if "shadowed" in report:
         name, file = report["shadowed"]
@@ -87,6 +88,7 @@ def _raised(probed: Probed, prefixes: re.Pattern[str]) -> Outcome:
         name=name,
         message=message,
         frames=tuple(prefixes.sub("", frame) for frame in report["frames"]),
+        traceback=_traceback(frames, prefixes.sub("", message[:MAX_MESSAGE])),
         causes=[(cause, hide_given_secrets(text)) for cause, text in report["causes"]],
         exit_code=probed.process.returncode,
         detail=f"{name}: {headline(message)}" if message.strip() else name,
@@ -125,10 +127,16 @@ def _died(probed: Probed, prefixes: re.Pattern[str], timeout: float, phase: str)
         name=name,
         message=process.stderr,
         frames=tuple(f"{file}:{function}" for file, _, function, _ in frames),
+        traceback=_traceback(frames, prefixes.sub("", process.stderr[-MAX_MESSAGE:])),
         exit_code=process.returncode,
         detail=detail,
         output=f"{_format_frames(frames)}{process.stderr[-MAX_MESSAGE:]}".rstrip(),
     )
+
+
+def _traceback(frames: Sequence[Frame], message: str) -> tuple[StackFrame, ...]:
+    found = (*frames, *_QUOTED_FRAME.findall(message))
+    return tuple(StackFrame(file, int(line or 0), function) for file, line, function, *_ in found)
 
 
 def _signal_name(number: int) -> str:

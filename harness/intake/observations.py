@@ -14,9 +14,10 @@ from harness.intake.completion import with_statements
 
 _PLOT = re.compile(r"(plt|ax\w*(\[.*\])?)\.(plot|semilog[xy]|loglog|scatter)")
 _MARK = "@@jaxbugs "
+RECORDER = "_seen"
 # Runs in the report's environment. It records each value's first few turns, and hands it back.
-_RECORDER = f"""
-def _seen(number, value, turns={{}}):
+_RECORDER_CODE = f"""
+def {RECORDER}(number, value, turns={{}}):
     import json, sys
     text = repr(value)
     turns[number] = turns.get(number, 0) + 1
@@ -93,10 +94,12 @@ def instrumented(code: str) -> str:
     class Recording(ast.NodeTransformer):
         def visit(self, node: ast.AST) -> Any:
             if isinstance(node, ast.expr) and node in numbers:
-                return ast.Call(ast.Name("_seen"), [ast.Constant(numbers[node]), node], [])
+                return ast.Call(ast.Name(RECORDER), [ast.Constant(numbers[node]), node], [])
             return self.generic_visit(node)
 
-    return with_statements(ast.unparse(Recording().visit(tree)), [_RECORDER]) if numbers else code
+    return (
+        with_statements(ast.unparse(Recording().visit(tree)), [_RECORDER_CODE]) if numbers else code
+    )
 
 
 def values_in(printed: str) -> dict[int, list[Value]]:

@@ -25,7 +25,7 @@ from harness.processes.patience import Patience
 
 KEPT_BYTES = 64 * 1024
 TICK = 0.05
-Limit = Literal["time", "memory", "patience"]
+Limit = Literal["time", "memory", "load"]
 
 
 @dataclass(frozen=True)
@@ -172,7 +172,7 @@ class _Child:
             if patience.had_its_time:
                 return "time"
             if patience.is_exhausted:
-                return "patience"
+                return "load"
             # Listing descendants reads the whole process table, so do it less often.
             if checks % 10 == 5:
                 self._find_descendants()

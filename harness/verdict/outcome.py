@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 # Stands for the middle of a long output.
 CUT = "[...]"
@@ -19,6 +19,13 @@ class Ending(StrEnum):
     # These two say nothing about the scenario.
     SKIPPED = "skipped"
     ERROR = "error"
+
+
+class StackFrame(NamedTuple):
+    # Relative to site-packages, or to the folder of the case.
+    file: str
+    line: int
+    function: str
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,8 @@ class Outcome:
     note: str = ""
     # What the leak watcher recorded, where the scenario ran under it.
     watched: Mapping[str, Any] = field(default_factory=dict)
+    # Its whole stack, outermost first, and then any that its message quotes, like a callback's.
+    traceback: tuple[StackFrame, ...] = ()
 
     @property
     def ran(self) -> bool:

@@ -1,16 +1,16 @@
 """Runs a report's programs as they are, before any is a scenario, and tells which shows the bug."""
 
 import ast
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from harness.corpus.case import WHOLE_FILE, Case, Scenario
 from harness.corpus.editing.formatting import formatted
 from harness.execution.findings import Finding
 from harness.intake.assertions import Check
 from harness.intake.completion import up_to, with_statements, without_exit_assertion
-from harness.intake.observations import instrumented, values_in
+from harness.intake.observations import RECORDER, instrumented, values_in
 from harness.intake.oracles import Oracles
 from harness.intake.report import Report
 from harness.intake.script_to_scenario import fails_in_opening
@@ -44,11 +44,14 @@ class Attempt:
     @property
     def failing_statement(self) -> int | None:
         """Which of the program's top-level statements raised, counted from 0."""
-        file = re.escape(self.finding.job.case.path.name)
-        line = re.search(rf'{file}", line (\d+), in <module>', self.outcome.output)
-        ran = ast.parse(self.finding.job.case.source).body
-        own = [node for node in ran if getattr(node, "name", "") != "_seen"]
-        reached = [n for n, node in enumerate(own) if line and node.lineno <= int(line[1])]
+        case = self.finding.job.case
+        lines = [
+            frame.line
+            for frame in self.outcome.traceback
+            if Path(frame.file).name == case.path.name and frame.function == "<module>"
+        ]
+        own = [n for n in ast.parse(case.source).body if getattr(n, "name", "") != RECORDER]
+        reached = [n for n, node in enumerate(own) if lines and node.lineno <= lines[0]]
         return reached[-1] if reached else None
 
 

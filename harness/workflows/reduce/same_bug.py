@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from harness.shrinking.names import blocks, feeding
 from harness.verdict.outcome import Ending, Outcome
@@ -82,14 +83,15 @@ def slowdown(comparing: Comparing) -> Bug:
 
 def _place(outcome: Outcome, file: str) -> str:
     """The last frame of its traceback; empty where that is the program's own."""
-    frames = re.findall(r'File "([^"]+)", line \d+, in (\S+)', outcome.output)
-    path, function = frames[-1] if frames else (file, "")
-    return "" if path.rpartition("/")[2] == file else f"{path}:{function}"
+    if not outcome.traceback:
+        return ""
+    last = outcome.traceback[-1]
+    return "" if Path(last.file).name == file else f"{last.file}:{last.function}"
 
 
 def _feeding_the_failure(outcome: Outcome, source: str, file: str) -> set[str]:
     tree = ast.parse(source)
-    lines = list(map(int, re.findall(rf'{re.escape(file)}", line (\d+)', outcome.output)))
+    lines = [frame.line for frame in outcome.traceback if Path(frame.file).name == file]
     statements = [node for block in blocks(tree) for node in block]
     if not lines:
         return set(map(ast.unparse, tree.body))
