@@ -2,11 +2,14 @@
 
 import contextlib
 import json
+import os
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, TypeVar
+
+import msgspec
 
 from harness.basics.files import digest, write_atomically
 
@@ -33,22 +36,26 @@ class Once:
 
 
 class Shelf:
-    """JSON values in a cache folder. A damaged entry is a miss, and a failed write is no loss."""
+    """Typed values in a cache folder. A damaged entry is a miss, and a failed write is no loss."""
 
     def __init__(self, folder: Path, kind: str = "") -> None:
         """Shelves of different kinds share a folder, but no entry."""
         self.folder = folder
         self._kind = kind
 
-    def get(self, key: str) -> Any:
+    def get(self, key: str, shape: type[T]) -> T | None:
+        """The value as a `shape`. One that was stored with other fields or types is a miss."""
         try:
             entry = json.loads(self._path(key).read_bytes())
-            return entry["value"] if entry["checksum"] == digest(key, entry["value"]) else None
-        except (OSError, ValueError, KeyError, TypeError):
+            value = msgspec.convert(entry["value"], shape, dec_hook=lambda kind, text: kind(text))
+            # Of the converted value, so that a field that was dropped or defaulted shows.
+            return value if entry["checksum"] == digest(key, _as_json(value)) else None
+        except (OSError, ValueError, KeyError, TypeError, msgspec.ValidationError):
             return None
 
     def put(self, key: str, value: object) -> None:
-        entry = {"checksum": digest(key, value), "value": value}
+        stored = _as_json(value)
+        entry = {"checksum": digest(key, stored), "value": stored}
         with contextlib.suppress(OSError):
             write_atomically(self._path(key), json.dumps(entry))
 
@@ -58,3 +65,7 @@ class Shelf:
 
     def _path(self, key: str) -> Path:
         return self.folder / f"{digest(key, self._kind) if self._kind else key}.json"
+
+
+def _as_json(value: object) -> Any:
+    return msgspec.to_builtins(value, enc_hook=os.fspath)

@@ -30,6 +30,15 @@ class Build:
     edits: Mapping[str, bytes] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class _FolderBuild:
+    wheel: Path
+    head: str
+    # The name in the wheel of each module that was copied as it was; the stamp of each other file.
+    copied: dict[str, str]
+    others: dict[str, list[int]]
+
+
 class Checkouts:
     def __init__(self, uv: Uv, folder: Path, fresh: bool) -> None:
         self._uv = uv
@@ -46,9 +55,9 @@ class Checkouts:
 
     def build_commit(self, project: Path, commit: str, python: Path) -> Build:
         key = digest(project, commit, python)
-        record = None if self._fresh else self._records.get(key)
-        if record and Path(record).exists():
-            return Build(Path(record))
+        record = None if self._fresh else self._records.get(key, Path)
+        if record and record.exists():
+            return Build(record)
         top = Path(git(self._supervisor, project, "rev-parse", "--show-toplevel"))
         copy = self._new_folder() / top.name
         git(self._supervisor, top, "clone", "--quiet", "--shared", "--no-checkout", ".", str(copy))
@@ -56,7 +65,7 @@ class Checkouts:
         git_answer(self._supervisor, copy, "fetch", "--quiet", "--update-shallow", "origin", commit)
         git(self._supervisor, copy, "checkout", "--quiet", "--detach", commit)
         wheel = self._keep(self._build(copy / project.relative_to(top.resolve()), python))
-        self._records.put(key, str(wheel))
+        self._records.put(key, wheel)
         return Build(wheel)
 
     def build_folder(self, project: Path, python: Path) -> Build:
@@ -64,11 +73,11 @@ class Checkouts:
         # A build may take its version from the commit or its tags.
         head = git_answer(self._supervisor, project, "log", "-1", "--format=%H %D")
         key, stamps = digest(project, python), dict(self._stamps(project))
-        record = None if self._fresh else self._records.get(key)
-        if record and record["head"] == head and Path(record["wheel"]).exists():
-            others = {name: s for name, s in stamps.items() if name not in record["copied"]}
-            is_alike = others == record["others"] and record["copied"].keys() <= stamps.keys()
-            if is_alike and (build := _edited(Path(record["wheel"]), project, record["copied"])):
+        last = None if self._fresh else self._records.get(key, _FolderBuild)
+        if last and last.head == head and last.wheel.exists():
+            others = {name: stamp for name, stamp in stamps.items() if name not in last.copied}
+            is_alike = others == last.others and last.copied.keys() <= stamps.keys()
+            if is_alike and (build := _edited(last.wheel, project, last.copied)):
                 return build
         copy = self._copy(project)
         wheel = self._build(copy, python)
@@ -77,9 +86,7 @@ class Checkouts:
             return Build(wheel)
         wheel, copied = self._keep(wheel), _copied_modules(wheel, project, stamps)
         others = {name: stamp for name, stamp in stamps.items() if name not in copied}
-        self._records.put(
-            key, {"wheel": str(wheel), "head": head, "copied": copied, "others": others}
-        )
+        self._records.put(key, _FolderBuild(wheel, head, copied, others))
         return Build(wheel)
 
     def _new_folder(self) -> Path:

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from harness.basics.caching import Shelf
@@ -13,6 +14,14 @@ from harness.environments.uv import Uv
 
 # Only each package's newest release is watched, so a backport or a yank below it waits this long.
 LONGEST_REUSE = 20 * 3600
+
+
+@dataclass(frozen=True)
+class _Resolved:
+    pins: tuple[str, ...]
+    # The newest release of each package at that time.
+    newest: dict[str, str]
+    time: float
 
 
 class Compiler:
@@ -38,22 +47,20 @@ class Compiler:
         key = digest("compiled", requirements, python, options, preferences, self._uv.fingerprint)
         # A link other than a commit or a file of ours can change under its name.
         can_keep = not any(" @ http" in requirement for requirement in requirements)
-        stored = self._shelf.get(key) if can_keep and not fresh else None
+        stored = self._shelf.get(key, _Resolved) if can_keep and not fresh else None
         if stored and (has_ended or self._still_holds(stored, python, options)):
-            return tuple(stored["pins"])
+            return stored.pins
         pins = self._uv.compile(requirements, python, options, preferences)
         # What stayed as it was preferred would stay so whatever is released.
         free = [name_of(pin) for pin in pins if pin not in preferences and " @ " not in pin]
         newest = self._newest_of([] if has_ended else free, python, options)
         if can_keep and newest is not None:
-            self._shelf.put(key, {"pins": pins, "newest": newest, "time": time.time()})
+            self._shelf.put(key, _Resolved(pins, newest, time.time()))
         return pins
 
-    def _still_holds(self, stored: dict[str, object], python: Path, options: Sequence[str]) -> bool:
-        then, newest = stored["time"], stored["newest"]
-        assert isinstance(then, float) and isinstance(newest, dict)
-        is_recent = not self._fresh and 0 <= time.time() - then < LONGEST_REUSE
-        return is_recent and self._newest_of(newest, python, options) == newest
+    def _still_holds(self, stored: _Resolved, python: Path, options: Sequence[str]) -> bool:
+        is_recent = not self._fresh and 0 <= time.time() - stored.time < LONGEST_REUSE
+        return is_recent and self._newest_of(stored.newest, python, options) == stored.newest
 
     def _newest_of(
         self, names: Iterable[str], python: Path, options: Sequence[str]
@@ -63,7 +70,8 @@ class Compiler:
         if not wanted:
             return {}
         with self._lock:
-            watched = () if key in self._newest or self._fresh else self._shelf.get(key) or ()
+            is_current = key in self._newest or self._fresh
+            watched = [] if is_current else self._shelf.get(key, list[str]) or []
             known = self._newest.setdefault(key, {})
             if missing := sorted({*wanted, *watched} - known.keys()):
                 try:

@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -61,10 +61,10 @@ class Index:
         try:
             return self._once.get(key, lambda: self._fetch(package, extra_index, key))
         except HarnessError:
-            stored = self._shelf.get(key) if or_stale else None
+            stored = self._shelf.get(key, list[Release]) if or_stale else None
             if stored is None:
                 raise
-            return [Release(**r | {"wheel_pythons": tuple(r["wheel_pythons"])}) for r in stored]
+            return stored
 
     def _fetch(self, package: str, extra_index: str, key: str) -> list[Release]:
         locations = [("--index", extra_index)] if extra_index else []
@@ -82,7 +82,7 @@ class Index:
             if option == "--find-links":
                 files += self.files(url, package)
         releases = list(_group(files))
-        self._shelf.put(key, [asdict(release) for release in releases])
+        self._shelf.put(key, releases)
         return releases
 
     def files(

@@ -3,9 +3,8 @@
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from harness.basics.caching import Shelf
 from harness.basics.errors import HarnessError
@@ -15,7 +14,7 @@ from harness.corpus.requirements import versions_of, without
 from harness.environments import old_jaxlib
 from harness.environments.bytecode import drop_unused_bytecode, share_bytecode
 from harness.environments.conda import Conda
-from harness.environments.inspection import audit, describe
+from harness.environments.inspection import Audit, audit, describe
 from harness.environments.interpreters import Interpreters
 from harness.environments.model import ARCHIVE, CONDA_FORGE, Environment, Resolution
 from harness.environments.uv import Uv
@@ -25,6 +24,13 @@ from harness.processes.file_locks import exclusive, if_unused, in_use
 OVERHEAD_BYTES = 10_000_000
 # What the cache leaves free on its disk, whatever the budget.
 SPARE_BYTES = 2 * 10**9
+
+
+@dataclass(frozen=True)
+class _Record(Audit):
+    """A built environment, and what its files were when they were last checked."""
+
+    environment: Environment
 
 
 class Store:
@@ -52,38 +58,35 @@ class Store:
         release = versions_of(resolution.pins).get("jax", "")
         with in_use(self.folder / f"{key}.use"), self._working_on(release):
             with exclusive(self.folder / f"{key}.lock", self._stop):
-                record = self._records.get(key) or self._evicted.get(key)
-                record = record or self._build_kept(key, resolution, index)
-            fields = record["environment"]
-            yield Environment(
-                **fields | {"python": Path(fields["python"]), "roots": tuple(fields["roots"])}
-            )
+                record = self._records.get(key, _Record)
+                known = record.environment if record else self._evicted.get(key, Environment)
+                environment = known or self._build_kept(key, resolution, index)
+            yield environment
 
     def mend(self, environment: Environment, resolution: Resolution, index: str) -> None:
         """Builds it again if damaged or evicted. That takes time, so cached results skip it."""
         key = environment.key
         with exclusive(self.folder / f"{key}.lock", self._stop):
-            record = self._records.get(key)
-            now = audit(self.folder / key, record["checked_at"] if record else 0)
-            is_whole = (
-                record is not None
-                and set(now.flaws) <= set(record["flaws"])
-                and now.distributions == record["distributions"]
-                and environment.python.exists()
-                and (self.folder / key / "pyvenv.cfg").exists()
-            )
-            if not is_whole:
+            record = self._records.get(key, _Record)
+            now = audit(self.folder / key, record.checked_at if record else 0)
+            if (
+                record is None
+                or not set(now.flaws) <= set(record.flaws)
+                or now.distributions != record.distributions
+                or not environment.python.exists()
+                or not (self.folder / key / "pyvenv.cfg").exists()
+            ):
                 self._build_kept(key, resolution, index)
             elif now.was_touched:
-                self._records.put(key, record | {"checked_at": now.checked_at})
+                self._records.put(key, replace(record, checked_at=now.checked_at))
 
     def count(self) -> int:
         return len(self._ours(".json"))
 
     def installed(self) -> set[str]:
         """As name==version, all that any kept environment has."""
-        records = filter(None, (self._records.get(path.stem) for path in self._ours(".json")))
-        return {f"{n}=={v}" for each in records for n, v in each["environment"]["packages"].items()}
+        environments = (record.environment for record in self._all_records().values())
+        return {f"{n}=={v}" for each in environments for n, v in each.packages.items()}
 
     def evict(self, target_bytes: int, spared: Collection[str] = ()) -> None:
         """Removes environments that nobody is using, least recently used first.
@@ -96,10 +99,10 @@ class Store:
             if target_bytes and _total(sizes) <= target_bytes:
                 break
             with if_unused(use) as unused:
-                record = self._records.get(use.stem)
-                if unused and not (record and _release_of(record) in spared):
+                record = self._records.get(use.stem, _Record)
+                if unused and not (record and record.environment.packages.get("jax", "") in spared):
                     if target_bytes and record:
-                        self._evicted.put(use.stem, {"environment": record["environment"]})
+                        self._evicted.put(use.stem, record.environment)
                     self._records.drop(use.stem)
                     shutil.rmtree(self.folder / use.stem, ignore_errors=True)
                     sizes.pop(use.stem, None)
@@ -121,9 +124,12 @@ class Store:
     def _ours(self, suffix: str) -> list[Path]:
         return [path for path in named_by_digest(self.folder) if path.suffix == suffix]
 
+    def _all_records(self) -> dict[str, _Record]:
+        keys = (path.stem for path in self._ours(".json"))
+        return {key: record for key in keys if (record := self._records.get(key, _Record))}
+
     def _sizes(self) -> dict[str, dict[str, int]]:
-        records = {path.stem: self._records.get(path.stem) for path in self._ours(".json")}
-        return {key: record["sizes"] for key, record in records.items() if record}
+        return {key: record.sizes for key, record in self._all_records().items()}
 
     def _make_room(self) -> None:
         """Before it is needed. One at a time, since two at once would each evict a whole share."""
@@ -136,7 +142,7 @@ class Store:
             if _total(self._sizes()) > budget:
                 self.evict(max(budget // 2, 1))
 
-    def _build_kept(self, key: str, resolution: Resolution, index: str) -> dict[str, Any]:
+    def _build_kept(self, key: str, resolution: Resolution, index: str) -> Environment:
         self._records.drop(key)
         self._make_room()
         folder = self.folder / key
@@ -152,9 +158,8 @@ class Store:
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
-        record = {"environment": asdict(environment) | {"python": str(python)}, **asdict(found)}
-        self._records.put(key, record)
-        return record
+        self._records.put(key, _Record(**vars(found), environment=environment))
+        return environment
 
     def _build(self, folder: Path, resolution: Resolution, index: str, *options: str) -> Path:
         shutil.rmtree(folder, ignore_errors=True)
@@ -181,10 +186,6 @@ class Store:
             return self._interpreters.get(resolution.python)
         jaxlib = versions_of(resolution.pins)["jaxlib"]
         return self._conda.python_with(*old_jaxlib.conda_specs(resolution.python, jaxlib))
-
-
-def _release_of(record: dict[str, Any]) -> str:
-    return str(record["environment"]["packages"].get("jax", ""))
 
 
 def _total(sizes: dict[str, dict[str, int]]) -> int:

@@ -4,7 +4,7 @@ import contextlib
 import platform
 import re
 import shutil
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -36,13 +36,8 @@ class ResultCache:
 
     def get(self, job: Job, scenario: Scenario, environment: Environment) -> Outcome | None:
         key = _key(job, scenario, environment)
-        stored = self._shelf.get(key) if key else None
-        if stored is None:
-            return None
-        outcome = Outcome(**stored)
-        return replace(
-            outcome, ending=Ending(outcome.ending), frames=tuple(outcome.frames), cached=True
-        )
+        stored = self._shelf.get(key, Outcome) if key else None
+        return stored and replace(stored, cached=True)
 
     def put(self, job: Job, scenario: Scenario, environment: Environment, outcome: Outcome) -> None:
         key = _key(job, scenario, environment)
@@ -54,7 +49,7 @@ class ResultCache:
         is_expected = expected is not None and matches(expected, outcome)
         is_steady = not outcome.unstable and not _hit_a_limit(outcome)
         if outcome.ran and is_steady and (is_expected or not is_doubtful):
-            self._shelf.put(key, asdict(outcome))
+            self._shelf.put(key, outcome)
         else:
             self._shelf.drop(key)
 

@@ -17,7 +17,7 @@ _KEY = digest("durations")
 class Costs:
     def __init__(self, shelf: Shelf, snapshot: Path) -> None:
         self._shelf = shelf
-        self._seconds = _from_snapshot(snapshot) | (shelf.get(_KEY) or {})
+        self._seconds = _from_snapshot(snapshot) | (shelf.get(_KEY, dict[str, float]) or {})
 
     def of(self, case: str, scenario: str, column: str) -> float:
         on_any_column = self._seconds.get(f"{case} {scenario}", UNKNOWN_SECONDS)
@@ -34,7 +34,9 @@ class Costs:
 
 
 def _entries(case: str, scenario: str, column: str, seconds: float) -> dict[str, float]:
-    return dict.fromkeys([f"{case} {scenario}", f"{case} {scenario} {column}"], round(seconds, 1))
+    return dict.fromkeys(
+        [f"{case} {scenario}", f"{case} {scenario} {column}"], round(float(seconds), 1)
+    )
 
 
 def _from_snapshot(path: Path) -> dict[str, float]:
