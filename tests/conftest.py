@@ -1,13 +1,32 @@
+import itertools
+from contextlib import closing
+
 import pytest
 from hypothesis import settings
 
 from support.local_index import LocalIndex
-from support.project import Project
+from support.project import Project, base_variables
+from support.warm import WarmInterpreter
 
 collect_ignore = ["data"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--cold", action="store_true", help="start a new interpreter for each command")
+
+
+@pytest.fixture(scope="session")
+def warm(request):
+    """Two take turns, so that a command and the next differ in hash seed as they do for users."""
+    if request.config.getoption("--cold"):
+        yield None
+        return
+    env = base_variables()
+    with closing(WarmInterpreter(env)) as one, closing(WarmInterpreter(env)) as other:
+        yield itertools.cycle([one, other])
 
 
 @pytest.fixture
@@ -22,5 +41,5 @@ def index():
 
 
 @pytest.fixture
-def project(tmp_path, index):
-    return Project(tmp_path, index)
+def project(tmp_path, index, warm):
+    return Project(tmp_path, index, warm)

@@ -8,6 +8,7 @@ import textwrap
 import time
 
 from support.paths import REPOSITORY
+from support.warm import SECONDS_ALLOWED
 
 # A build backend of a few lines, so that building a checkout needs nothing from an index.
 BACKEND = """
@@ -69,16 +70,23 @@ def wait_until(condition, seconds=60):
         time.sleep(0.05)
 
 
+def base_variables():
+    """The caller's variables, less those that would steer the harness."""
+    dropped = ("UV_", "PIP_", "JAXBUGS_", "PYTHONDONTWRITE", "CUDA_")
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
+    return kept | {"PYTHONPATH": str(REPOSITORY)}
+
+
 class Project:
-    def __init__(self, base, index):
+    def __init__(self, base, index, warm=None):
+        """`warm` is an endless iterator of warm interpreters, to start commands from."""
         self.index = index
+        self.warm = warm
         self.folder = base / "project"
         self.cache = base / "cache"
         (self.folder / "cases").mkdir(parents=True)
         self.write("matrix.yaml", "jax: [0.5.0, 0.6.0]\nbackends: [cpu]\n")
-        dropped = ("UV_", "PIP_", "JAXBUGS_", "PYTHONDONTWRITE", "CUDA_")
-        self.env = {k: v for k, v in os.environ.items() if not k.startswith(dropped)} | {
-            "PYTHONPATH": str(REPOSITORY),
+        self.env = base_variables() | {
             "JAXBUGS_CACHE": str(self.cache),
             "JAXBUGS_ARCHIVE_INDEX": "",
             "UV_DEFAULT_INDEX": index.url,
@@ -112,12 +120,19 @@ class Project:
             **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | options,
         )
 
-    def jaxbugs(self, *arguments, code=None, input="", **options):
+    def jaxbugs(self, *arguments, code=None, input="", env=None, **options):
         """Runs the command to its end; with `code`, asserts that exit code."""
-        with self.start(*arguments, **options) as process:
-            stdout, stderr = process.communicate(input, timeout=600)
-        assert code in (None, process.returncode), f"exit {process.returncode}\n{stdout}{stderr}"
-        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+        words, variables = list(map(str, arguments)), self.env | (env or {})
+        if self.warm and not options and (interpreter := next(self.warm)).can_run(variables):
+            done = interpreter.run(words, self.folder, variables, input)
+        else:
+            with self.start(*words, env=env, **options) as process:
+                streams = process.communicate(input, timeout=SECONDS_ALLOWED)
+            done = subprocess.CompletedProcess(words, process.returncode, *streams)
+        assert code in (None, done.returncode), (
+            f"exit {done.returncode}\n{done.stdout}{done.stderr}"
+        )
+        return done
 
     def run(self, *arguments, **options):
         """`jaxbugs run`, giving its results."""
