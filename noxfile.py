@@ -7,6 +7,7 @@ nox.options.reuse_existing_virtualenvs = True
 nox.options.sessions = ["lint", "tests"]
 
 PYPROJECT = nox.project.load_toml("pyproject.toml")
+PYTEST = ("pytest", "--numprocesses=auto", "--dist=worksteal")
 
 
 def install(session: nox.Session, *groups: str) -> None:
@@ -21,10 +22,17 @@ def matrix(session: nox.Session) -> None:
 
 
 @nox.session
+def quick(session: nox.Session) -> None:
+    """Run the tests that need no environment."""
+    install(session, "test")
+    session.run(*PYTEST, "-o", "testpaths=tests/unit tests/repository", *session.posargs)
+
+
+@nox.session
 def tests(session: nox.Session) -> None:
     """Test the harness."""
     install(session, "test")
-    session.run("pytest", "--numprocesses=auto", "--dist=worksteal", *session.posargs)
+    session.run(*PYTEST, *session.posargs)
 
 
 @nox.session

@@ -8,6 +8,7 @@ from support.local_index import LocalIndex
 from support.project import Project, base_variables
 from support.warm import WarmInterpreter
 
+pytest_plugins = ["support.programs", "support.quick"]
 collect_ignore = ["data"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

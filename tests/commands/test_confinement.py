@@ -4,11 +4,9 @@ import socket
 
 import pytest
 
-from harness.processes.confinement import why_not_confinable
-
 from support.project import statuses, write_checkout
 
-pytestmark = pytest.mark.skipif(bool(why_not_confinable()), reason="bubblewrap does not work here")
+pytestmark = pytest.mark.needs("bubblewrap")
 BUG = 'role = "bug"'
 ON = ("--jax", "0.5.0", "--backend", "cpu")
 

@@ -1,12 +1,9 @@
 """Cases outside JAX: columns of their own, required programs, and a build step."""
 
-import shutil
-
 import pytest
 
 from support.project import statuses
 
-needs_cc = pytest.mark.skipif(not shutil.which("cc"), reason="no C compiler")
 TABLE = """
     programs = ["cc"]
     build = "build"
@@ -39,7 +36,7 @@ def add_case(project, log, program=PROGRAM, table=TABLE):
     project.case("native_1_x", SCENARIOS, code, dependencies=[], table=table)
 
 
-@needs_cc
+@pytest.mark.needs("cc")
 def test_own_columns_build_once_and_install_no_jax(project, tmp_path):
     add_case(project, tmp_path / "log")
     project.run("native_1", code=0)
@@ -51,7 +48,7 @@ def test_own_columns_build_once_and_install_no_jax(project, tmp_path):
     assert (tmp_path / "log").read_text() == "built built "
 
 
-@needs_cc
+@pytest.mark.needs("cc")
 def test_a_failed_build_is_an_error_even_with_the_bugs_exception(project, tmp_path):
     add_case(project, tmp_path / "log", program="not C")
     results = project.run("native_1", "--jax", "v1", code=3)

@@ -51,7 +51,7 @@ def test_a_spent_budget_keeps_the_best_so_far(project):
     assert answer["stopped_by"] == "budget" and "lib.half(x)" in answer["source"]
 
 
-def test_an_interrupt_keeps_the_best_so_far_and_the_cache_keeps_the_trials(project):
+def test_an_interrupt_keeps_the_best_so_far(project):
     with project.start("reduce", "long.py", *ON_BAD, "--json") as process:
         next(line for line in process.stderr if "lines after" in line)
         process.send_signal(signal.SIGINT)
@@ -59,12 +59,16 @@ def test_an_interrupt_keeps_the_best_so_far_and_the_cache_keeps_the_trials(proje
     assert (process.returncode, answer["stopped_by"]) == (130, "interrupt")
     assert answer["lines_after"] < answer["lines_before"]
     assert (project.folder / "long_reduced.py").read_text() == answer["source"]
+
+
+# Unconfined, a script may read other files, and so none of its trials is kept.
+@pytest.mark.needs("bubblewrap")
+def test_the_cache_keeps_the_trials(project):
     whole = reduced(project, "long.py")
     kept = {path: path.stat().st_mtime_ns for path in (project.cache / "results").iterdir()}
     assert reduced(project, "long.py")["source"] == whole["source"]
     run_again = [path for path, stamp in kept.items() if path.stat().st_mtime_ns != stamp]
-    # Unconfined, a script may read other files, and so none of its trials is kept.
-    assert len(run_again) == 2 < len(kept) or not whole["confined"]
+    assert whole["confined"] and len(run_again) == 2 < len(kept)
 
 
 def test_a_test_takes_its_fixtures_and_parameters_along(project, index):

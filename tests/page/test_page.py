@@ -14,8 +14,10 @@ from harness.results.history import add_to_history
 from harness.results.model import CaseInfo, ColumnInfo, Run
 from harness.results.storage import read_run
 
-from support.chromium import CHROMIUM, launched
+from support.chromium import launched
 from support.made_up_runs import generated_run, result, run_of
+
+pytestmark = pytest.mark.needs("chromium")
 
 Visit = Callable[..., Page]
 
@@ -50,8 +52,6 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="module")
 def browser() -> Iterator[Browser]:
-    if not CHROMIUM:
-        pytest.skip("no chromium on PATH")
     with launched() as chromium:
         yield chromium
 
@@ -181,8 +181,11 @@ def test_a_stale_address_says_so_and_shows_the_whole_table(visit: Visit) -> None
 
 def test_the_page_leads_with_what_is_alive_and_lists_it_by_release(visit: Visit) -> None:
     page = visit(snapshot(), viewport={"width": 1280, "height": 900})
+    bugs = [r for r in snapshot().results if (r.column, r.role) == ("latest", "bug")]
+    reproduced = [r for r in bugs if r.status == "reproduced"]
     expect(page.locator("#standing")).to_contain_text(
-        "42 of 150 known bugs are alive on jax 0.12.2"
+        f"{len({r.case for r in reproduced})} of {len({r.case for r in bugs})} known bugs "
+        f"are alive on jax {reproduced[0].packages['jax']}"
     )
     expect(page.locator("[data-column=latest]")).to_be_in_viewport(ratio=1)
     page.get_by_label("Column", exact=True).select_option("0.6.2")

@@ -9,15 +9,15 @@ from harness.workflows.audit.targets import read_targets
 from harness.workflows.audit.usage import Usage
 from harness.workflows.search import rank
 
-from support.chromium import CHROMIUM, launched
+from support.chromium import launched
 from support.snapshot import CLUES, EXAMPLES, RUN, STORIES, TRACEBACKS, as_a_user_has_it
+
+pytestmark = pytest.mark.needs("chromium")
 
 
 @pytest.fixture(scope="module")
 def search_page(tmp_path_factory):
     """Types into the snapshot's page, and gives each case in view with its heading and why."""
-    if not CHROMIUM:
-        pytest.skip("no chromium on PATH")
     path = tmp_path_factory.mktemp("page") / "index.html"
     path.write_text(render_page(RUN), encoding="utf-8")
     script = """(text) => {

@@ -1,7 +1,6 @@
 """The GitHub workflows' permissions, and the scripts that they call."""
 
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -31,7 +30,7 @@ def run(*command: str | Path, cwd: Path, env: dict[str, str] | None = None) -> s
     return done.stdout
 
 
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="no actionlint on PATH")
+@pytest.mark.needs("actionlint")
 def test_actionlint_accepts_the_workflows() -> None:
     assert run("actionlint", *WORKFLOWS, cwd=GITHUB.parent) == ""
 

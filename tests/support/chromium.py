@@ -1,13 +1,12 @@
 """Starts the Chromium on PATH, with no traffic of its own."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from playwright.sync_api import Browser, sync_playwright
 
-NAMES = ["chromium", "chromium-browser", "google-chrome"]
-CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
+from support.programs import CHROMIUM_NAMES, find
+
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -21,7 +20,7 @@ FLAGS = [
 @contextmanager
 def launched() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        browser = playwright.chromium.launch(executable_path=find(*CHROMIUM_NAMES), args=FLAGS)
         try:
             yield browser
         finally:
