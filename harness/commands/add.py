@@ -12,9 +12,9 @@ from harness.commands.running import watched_session
 from harness.plan.options import Options
 from harness.reports.answers.add import addition_lines, proposal_lines, refusal_line
 from harness.reports.console import say, say_all
-from harness.workflows.add.files import keep_draft
 from harness.workflows.add.proposal import AddOptions, Proposal, propose
-from harness.workflows.add.workflow import add
+from harness.workflows.add.saving import check_free, keep_draft, save
+from harness.workflows.add.workflow import draft_case
 
 
 @click.command("add")
@@ -36,22 +36,24 @@ def command(shared: Options, yes: bool, **own: Any) -> int:
     Exits 1, and writes no case, if the run did not show a bug.
     """
     proposal = propose(AddOptions(**own), shared)
+    check_free(proposal.draft.path)
     if proposal.report.is_issue:
         say_all(proposal_lines(proposal))
         if not yes:
             _ask(proposal, shared.confine)
     while True:
-        with watched_session(shared) as session:
-            addition = add(session, proposal)
+        with watched_session(proposal.remaining(shared)) as session:
+            addition = draft_case(session, proposal)
+            saved = save(session, addition)
         is_new = addition.missing and addition.missing not in shared.extras
         question = f"The code needs {addition.missing}. Install that too, and try again?"
         if yes or not (is_new and sys.stdin.isatty() and click.confirm(question)):
             break
         shared = replace(shared, extras=(*shared.extras, addition.missing))
         proposal = propose(AddOptions(**own), shared)
-    say_all(addition_lines(addition))
+    say_all(addition_lines(addition, saved))
     if addition.refusal:
-        say(refusal_line(addition), err=True)
+        say(refusal_line(addition.report.place, addition.refusal, saved), err=True)
     return 1 if addition.refusal else 0
 
 

@@ -1,8 +1,6 @@
 """`jaxbugs triage`: from a report to its commit and a reply."""
 
-import contextlib
 import os
-import tempfile
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -25,11 +23,15 @@ from harness.plan.options import Options
 from harness.reports.answers.add import proposal_lines
 from harness.reports.answers.triage import REDUCED_FILE, reply, step_lines, triage_json
 from harness.reports.console import say, say_all, say_json
-from harness.workflows.add.proposal import AddOptions, Proposal, propose
-from harness.workflows.triage.answer import Conclusion, Triage
+from harness.workflows.add.proposal import AddOptions, propose
+from harness.workflows.triage.answer import Triage, TriageConclusion
 from harness.workflows.triage.workflow import DEFAULT_BUDGET, Steps, TriageOptions
 
-EXIT_CODES = {Conclusion.REPRODUCED: 0, Conclusion.NOT_REPRODUCED: 1, Conclusion.INCONCLUSIVE: 3}
+EXIT_CODES = {
+    TriageConclusion.REPRODUCED: 0,
+    TriageConclusion.NOT_REPRODUCED: 1,
+    TriageConclusion.INCONCLUSIVE: 3,
+}
 
 
 @click.command("triage")
@@ -58,20 +60,18 @@ def command(shared: Options, out: Path | None, as_json: bool, yes: bool, **own: 
 
     SOURCE is whatever `add` takes. Exit codes: 0 reproduced; 1 not reproduced; 3 inconclusive.
     """
-    lifts, repo, clone = (
-        (own.pop("no_confine"), own.pop("allow_builds")),
-        own.pop("repo"),
-        own.pop("clone"),
-    )
-    options, shared = (
-        TriageOptions(**own),
-        replace(shared, extras=tuple(map(_anchored, shared.extras))),
-    )
-    proposal = None if options.comparing.by else _proposal(options, shared)
+    no_confine, allow_builds = own.pop("no_confine"), own.pop("allow_builds")
+    repo, clone = own.pop("repo"), own.pop("clone")
+    options = TriageOptions(**own)
+    shared = replace(shared, extras=tuple(map(_as_path, shared.extras)))
+    proposal = None
+    if not options.comparing.by:
+        proposal = propose(AddOptions(options.source, jax=options.jax), shared)
+        shared = proposal.remaining(shared)
     is_issue = proposal is not None and proposal.report.is_issue
     if proposal and is_issue:
         say_all(proposal_lines(proposal), err=True)
-    shared = confined(shared, *lifts, yes)
+    shared = confined(shared, no_confine, allow_builds, yes)
     if is_issue and not yes and not agrees("Install these packages, and run this code?"):
         raise InputError(f"{options.source}: its code was not run; read it above, then pass --yes.")
     name = proposal.draft.id if proposal else Path(options.source).stem
@@ -90,15 +90,8 @@ def command(shared: Options, out: Path | None, as_json: bool, yes: bool, **own: 
     return 130 if is_cut else EXIT_CODES[steps.found.conclusion]
 
 
-def _proposal(options: TriageOptions, shared: Options) -> Proposal:
-    source = _anchored(options.source)
-    # Elsewhere, since a report that the corpus has already may still be triaged.
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        return propose(AddOptions(source, jax=options.jax), shared)
-
-
-def _anchored(text: str) -> str:
-    """A bare word may be a package's name, even beside a folder of that name."""
+def _as_path(text: str) -> str:
+    """Absolute if it names a path. A bare word is a package, even beside a folder of that name."""
     is_path = os.path.isfile(text) or (os.path.isdir(text) and not text.isidentifier())
     return os.path.abspath(text) if is_path else text
 
@@ -113,7 +106,7 @@ def _write(found: Triage, out: Path, source: str) -> Path:
     if found.reduction and (out / REDUCED_FILE).resolve() != Path(source).resolve():
         files[out / REDUCED_FILE] = found.reduction.source
     # An earlier draft may have been edited.
-    if found.draft and not os.path.lexists(draft := out / "cases" / found.draft[0]):
-        files[draft] = found.draft[1]
+    if found.draft and not os.path.lexists(draft := out / "cases" / found.draft.path.name):
+        files[draft] = found.draft.source
     write_together(files)
     return out

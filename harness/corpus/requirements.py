@@ -19,6 +19,11 @@ def pinned_version(requirement: str) -> str:
     return next((version for version in exact if "*" not in version), "")
 
 
+def major_minor(version: str) -> str:
+    """3.11 of 3.11.9."""
+    return ".".join(version.split(".")[:2])
+
+
 def versions_of(requirements: Iterable[str]) -> dict[str, str]:
     return {name_of(requirement): pinned_version(requirement) for requirement in requirements}
 

@@ -36,11 +36,6 @@ class Workspace:
         locks = Path("locks") if Path("locks").is_dir() else root / "locks"
         return cls(root, matrix, locks, bundled and root.resolve() != BUNDLED)
 
-    def absolute(self) -> "Workspace":
-        """The same one, wherever the current folder moves."""
-        root, matrix, locks = (path.absolute() for path in (self.root, self.matrix, self.locks))
-        return Workspace(root, matrix, locks, self.with_bundled)
-
     @property
     def cases(self) -> Path:
         return self.root / "cases"

@@ -15,7 +15,7 @@ TOLERANCE = 1e-4
 
 
 @dataclass(frozen=True)
-class Check:
+class Assertion:
     """An assertion about `got`, the value at a spot."""
 
     spot: Spot
@@ -55,17 +55,19 @@ class Check:
         return with_imports("\n".join(lines))
 
 
-def equals_check(spot: Spot, seen: Value, right: Any, origin: str, rounding: float = 0.0) -> Check:
+def equals_check(
+    spot: Spot, seen: Value, right: Any, origin: str, rounding: float = 0.0
+) -> Assertion:
     """That the value is `right`: a literal, a shape or a dtype's name."""
     name, literal = name_of(spot), _literal(right)
     if isinstance(right, str):
         got = "str(got.dtype)" if seen.items is not None else "str(got)"
-        return Check(
+        return Assertion(
             spot, _assert(f"{got} == {literal}", f"{name} is {{{got}}}, not {right}"), origin
         )
     if isinstance(right, tuple):
         got = "tuple(got)" if seen.kind == "tuple" else "got.shape"
-        return Check(
+        return Assertion(
             spot, _assert(f"{got} == {literal}", f"{name} has {{{got}}}, not {right}"), origin
         )
     tolerance = max(TOLERANCE, rounding)
@@ -76,12 +78,12 @@ def equals_check(spot: Spot, seen: Value, right: Any, origin: str, rounding: flo
             f"rel_tol={tolerance:.1g}" if right else f"abs_tol={_near_zero(seen, rounding):.1g}"
         )
         test = f"got == {literal}" if is_whole else f"math.isclose(got, {literal}, {margin})"
-        return Check(spot, _assert(test, f"{name} is {{got}}, not {right}"), origin)
+        return Assertion(spot, _assert(test, f"{name} is {{got}}, not {right}"), origin)
     margin = f", atol={_near_zero(seen, rounding):.1g}" if 0 in flattened(right) else ""
-    return Check(spot, _allclose(literal, f"rtol={tolerance:.1g}{margin}", name), origin)
+    return Assertion(spot, _allclose(literal, f"rtol={tolerance:.1g}{margin}", name), origin)
 
 
-def twin_check(spot: Spot, twin: Spot, want: Value, tolerance: float, aspect: str) -> Check:
+def twin_check(spot: Spot, twin: Spot, want: Value, tolerance: float, aspect: str) -> Assertion:
     """`aspect` is what differs: "values", "signs", "shape" or "text"."""
     name, origin = name_of(spot), f"its twin, {name_of(twin, 'in the same code')}"
     sizes = [abs(item) for item in want.items or () if cmath.isfinite(item)]
@@ -92,11 +94,11 @@ def twin_check(spot: Spot, twin: Spot, want: Value, tolerance: float, aspect: st
         "shape": _assert("np.shape(got) == np.shape(want)", f"{name} has shape {{np.shape(got)}}"),
         "text": _assert("str(got) == str(want)", f"{name} is {{got}}, not {{want}}"),
     }[aspect]
-    return Check(spot, code, origin, twin)
+    return Assertion(spot, code, origin, twin)
 
 
-def truth_check(spot: Spot, test: str, complaint: str, origin: str) -> Check:
-    return Check(spot, _assert(test, f"{name_of(spot)} {complaint}"), origin)
+def truth_check(spot: Spot, test: str, complaint: str, origin: str) -> Assertion:
+    return Assertion(spot, _assert(test, f"{name_of(spot)} {complaint}"), origin)
 
 
 def are_close(

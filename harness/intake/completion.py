@@ -2,6 +2,7 @@
 
 import ast
 import re
+from itertools import pairwise
 
 from harness.corpus.script import needs_arguments
 from harness.corpus.syntax import first_line, is_main_guard
@@ -58,6 +59,7 @@ _FINDS_A_FAULT = re.compile(
     r"|^(?!not ).*( != | > |isnan|bug|bad|wrong|mismatch)"
 )
 _EXITS = ("sys.exit", "exit", "quit", "SystemExit")
+_CATCHING_EXIT = "except SystemExit as stop:\n    status = stop.code or 0"
 
 
 def with_imports(program: str) -> str:
@@ -132,8 +134,7 @@ def with_exit_as_assertion(program: str, text: str) -> str:
         if is_inverted
         else "assert status == 0, f'the checker ended with status {status}'"
     )
-    frame = "try:\n    status = 0\nexcept SystemExit as stop:\n    status = stop.code or 0"
-    attempt, assertion = ast.parse(f"{frame}\n{check}").body
+    attempt, assertion = ast.parse(f"try:\n    status = 0\n{_CATCHING_EXIT}\n{check}").body
     assert isinstance(attempt, ast.Try)
     body = [
         s
@@ -146,9 +147,21 @@ def with_exit_as_assertion(program: str, text: str) -> str:
     return ast.unparse(ast.Module([*body[:split], attempt, assertion], [])) + "\n"
 
 
+def exit_assertion(program: str) -> int | None:
+    """Which top-level statement is the one that `with_exit_as_assertion` added, counted from 0."""
+    for number, (above, node) in enumerate(pairwise(ast.parse(program).body), 1):
+        if isinstance(node, ast.Assert) and ast.unparse(above).endswith(_CATCHING_EXIT):
+            return number
+    return None
+
+
 def without_exit_assertion(program: str) -> str:
-    """For a checker whose wrong value gets an assertion of its own, which is the surer one."""
-    return re.sub(r"(?m)^assert status [!=]= 0, f?.the checker .*\n?", "", program)
+    """Drops a checker's assertion on its exit code, for when its wrong value gets a surer one."""
+    lines = program.split("\n")
+    if number := exit_assertion(program):
+        node = ast.parse(program).body[number]
+        del lines[node.lineno - 1 : node.end_lineno]
+    return "\n".join(lines)
 
 
 def up_to(program: str, failing: int) -> str:

@@ -19,7 +19,7 @@ def looped(function):
 
 
 @dataclass(frozen=True)
-class Extra:
+class SideScenario:
     """A scenario beside the bug's."""
 
     name: str
@@ -31,17 +31,17 @@ class Extra:
 
 def derived_controls(
     code: str, variables: Mapping[str, str], failing: int | None
-) -> Iterator[Extra]:
+) -> Iterator[SideScenario]:
     """The nearest to the bug come first. `failing` counts the top-level statement that raised."""
     if variables:
-        yield Extra("test_without_the_variables", "control")
+        yield SideScenario("test_without_the_variables", "control")
     if failing and (start := _working_start(code, failing)):
-        yield Extra("test_the_part_that_works", "control", start, variables)
+        yield SideScenario("test_the_part_that_works", "control", start, variables)
     if re.search(r"jit\b", code):
-        yield Extra("test_without_jit", "control", "", {**variables, "JAX_DISABLE_JIT": "1"})
+        yield SideScenario("test_without_jit", "control", "", {**variables, "JAX_DISABLE_JIT": "1"})
     looping, count = re.subn(r"\b(?:jax\.)?vmap\b(?=[(\n])(?<!import vmap)", "looped", code)
     if count and "_axes" not in code and "axis_name" not in code:
-        yield Extra(
+        yield SideScenario(
             "test_without_vmap", "control", with_imports(_after_imports(looping)), variables
         )
 

@@ -16,8 +16,8 @@ from harness.corpus.loading import parse_case, scenario_functions
 from harness.corpus.metadata import find_block
 from harness.corpus.requirements import name_of, pinned_version, without
 from harness.corpus.script import distribution_of, imported_modules, parse_source
-from harness.intake.controls import Extra
-from harness.intake.report import ISSUE_URL, Report
+from harness.intake.controls import SideScenario
+from harness.intake.report import ISSUE_URL, BugReport
 from harness.intake.script_to_scenario import (
     SCENARIO,
     as_function,
@@ -31,7 +31,7 @@ _FILLER = {"a", "an", "the", "of", "in", "on", "to", "is", "with", "when", "and"
 
 
 @dataclass(frozen=True)
-class Wishes:
+class DraftOptions:
     """What the command line adds to a report."""
 
     name: str = ""
@@ -41,20 +41,27 @@ class Wishes:
     variables: Mapping[str, str] = field(default_factory=dict)
     controls: Sequence[str] = ()
     workarounds: Sequence[str] = ()
+    folder: Path = Path("cases")
 
 
-def is_bare_program(report: Report, wishes: Wishes) -> bool:
+def is_bare_program(report: BugReport, options: DraftOptions) -> bool:
     """Whether it runs from top to bottom, as against a draft whose scenarios are named already."""
     if report.text:
         return True
     original = parse_case(Path(report.place), report.code)
     names = [scenario.name for scenario in original.scenarios]
-    is_named = wishes.controls or wishes.workarounds or not (original.pytest or WHOLE_FILE in names)
+    is_named = (
+        options.controls or options.workarounds or not (original.pytest or WHOLE_FILE in names)
+    )
     return original.plain and not is_named
 
 
 def draft_of(
-    report: Report, wishes: Wishes, extras: Sequence[Extra] = (), *, whole: bool = False
+    report: BugReport,
+    options: DraftOptions,
+    extras: Sequence[SideScenario] = (),
+    *,
+    whole: bool = False,
 ) -> Case:
     """Its path is where it will be written. `whole` puts even the imports into the scenario."""
     # Code from an issue has no folder, so no file beside it can be taken for its import.
@@ -77,26 +84,26 @@ def draft_of(
         code = without_calls(origin, code, tests)
     header = Header(origin, _with_header_and_title(origin, code, report.title))
     scenarios = tuple(map(Scenario, tests or [SCENARIO])) if original.plain else original.scenarios
-    _put_dependencies(header, original, wishes)
-    if issue := wishes.issue or original.issue or report.url:
+    _put_dependencies(header, original, options)
+    if issue := options.issue or original.issue or report.url:
         _put_if_new(header, CASE, "issue", issue)
-    if wishes.tags:
-        _put_if_new(header, CASE, "tags", list(dict.fromkeys([*original.tags, *wishes.tags])))
-    roles = _roles({scenario.name: scenario.role for scenario in scenarios}, wishes, report.place)
+    if options.tags:
+        _put_if_new(header, CASE, "tags", list(dict.fromkeys([*original.tags, *options.tags])))
+    roles = _roles({scenario.name: scenario.role for scenario in scenarios}, options, report.place)
     for scenario in scenarios:
         table = (*SCENARIOS, scenario.name)
         _put_if_new(header, table, "role", roles[scenario.name])
-        if env := {**variables, **scenario.env, **wishes.variables}:
+        if env := {**variables, **scenario.env, **options.variables}:
             _put_if_new(header, table, "env", env)
     for extra in extras:
         header.put((*SCENARIOS, extra.name), "role", extra.role)
         if extra.variables:
             header.put((*SCENARIOS, extra.name), "env", dict(extra.variables))
-    name = wishes.name or _name(report, issue, original.title)
-    return parse_case(Path("cases", f"{name}.py"), formatted(header.text))
+    name = options.name or _name(report, issue, original.title)
+    return parse_case(options.folder / f"{name}.py", formatted(header.text))
 
 
-def _function(origin: Path, extra: Extra, module: str) -> str:
+def _function(origin: Path, extra: SideScenario, module: str) -> str:
     if not extra.code:
         return f"def {extra.name}():\n    {SCENARIO}()\n"
     return as_function(origin, lift_variables(origin, formatted(extra.code))[0], extra.name, module)
@@ -122,7 +129,7 @@ def with_reported(draft: Case, reported: Sequence[str]) -> Case:
     return parse_case(draft.path, header.text)
 
 
-def reported_companions(report: Report, draft: Case, wishes: Wishes) -> list[str]:
+def reported_companions(report: BugReport, draft: Case, options: DraftOptions) -> list[str]:
     """The pins other than JAX's. Of a long `pip freeze`, those that the code or traceback use."""
     used = {*map(name_of, draft.dependencies), *map(distribution_of, report.modules)}
     if report.versions.get("jaxlib") != report.versions.get("jax"):
@@ -130,9 +137,11 @@ def reported_companions(report: Report, draft: Case, wishes: Wishes) -> list[str
     else:
         used.discard("jaxlib")
     pins = [f"{name}=={version}" for name, version in report.versions.items() if name in used]
-    exact = [f"{name_of(r)}=={pinned_version(r)}" for r in wishes.requirements if pinned_version(r)]
+    exact = [
+        f"{name_of(r)}=={pinned_version(r)}" for r in options.requirements if pinned_version(r)
+    ]
     pins = [*without(pins, map(name_of, draft.reported)), *draft.reported]
-    return without([*without(pins, map(name_of, wishes.requirements)), *exact], ["jax"])
+    return without([*without(pins, map(name_of, options.requirements)), *exact], ["jax"])
 
 
 def _put_if_new(header: Header, table: tuple[str, ...], key: str, value: object) -> None:
@@ -140,12 +149,12 @@ def _put_if_new(header: Header, table: tuple[str, ...], key: str, value: object)
         header.put(table, key, value)
 
 
-def _put_dependencies(header: Header, original: Case, wishes: Wishes) -> None:
+def _put_dependencies(header: Header, original: Case, options: DraftOptions) -> None:
     dependencies = list(original.dependencies)
     if not original.declares_dependencies:
         # A package named on the command line may be the one that provides a guessed import.
-        dependencies = [name for name in dependencies if not _is_provided(name, original, wishes)]
-    for requirement in wishes.requirements:
+        dependencies = [name for name in dependencies if not _is_provided(name, original, options)]
+    for requirement in options.requirements:
         name = name_of(requirement)
         if not pinned_version(requirement):
             dependencies = [*without(dependencies, [name]), requirement]
@@ -158,21 +167,21 @@ def _put_dependencies(header: Header, original: Case, wishes: Wishes) -> None:
         header.put((), "dependencies", dependencies)
 
 
-def _is_provided(guess: str, original: Case, wishes: Wishes) -> bool:
+def _is_provided(guess: str, original: Case, options: DraftOptions) -> bool:
     """Whether a name like `dm-pix` stands for the guess `pix`."""
     modules = imported_modules(parse_source(original.path, original.source))
     is_guess = guess in {module.partition(".")[0].lower().replace("_", "-") for module in modules}
-    names = [name_of(requirement) for requirement in wishes.requirements]
+    names = [name_of(requirement) for requirement in options.requirements]
     return is_guess and guess != "jax" and any(f"-{guess}-" in f"-{name}-" for name in names)
 
 
-def _roles(roles: dict[str, str], wishes: Wishes, place: str) -> dict[str, str]:
-    for role, names in (("control", wishes.controls), ("workaround", wishes.workarounds)):
+def _roles(roles: dict[str, str], options: DraftOptions, place: str) -> dict[str, str]:
+    for role, names in (("control", options.controls), ("workaround", options.workarounds)):
         for name in names:
             if name not in roles:
                 raise InputError(f"--{role}: {place} has no {name!r}; {suggest(name, roles)}")
             roles[name] = role
-    if both := set(wishes.controls) & set(wishes.workarounds):
+    if both := set(options.controls) & set(options.workarounds):
         raise InputError(f"--control and --workaround both name {min(both)}; give it one role.")
     if "bug" not in roles.values():
         raise InputError(f"{place}: has no bug scenario; leave one test_* function that role.")
@@ -199,7 +208,7 @@ def _docstring(title: str) -> str:
     return f'"""{escaped}"""'
 
 
-def _name(report: Report, issue: str, title: str) -> str:
+def _name(report: BugReport, issue: str, title: str) -> str:
     stem = "" if "://" in report.place else _slug(Path(report.place).stem)
     link = ISSUE_URL.match(issue)
     if CASE_ID.fullmatch(stem) or not link:

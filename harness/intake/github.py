@@ -25,8 +25,7 @@ class Issue:
     body: str
     date: str
     comments: tuple[str, ...] = ()
-    # Why some comments were not read.
-    note: str = ""
+    lacks_comments: bool = False
 
 
 def fetch_issue(url: str) -> Issue:
@@ -79,7 +78,7 @@ def fetch_issue(url: str) -> Issue:
     try:
         comments.extend(_comments(get, f"{path}/comments?per_page=100", api))
     except (HarnessError, InputError, ValueError, TypeError, AttributeError):
-        return replace(issue, comments=tuple(comments), note="Some comments could not be fetched.")
+        return replace(issue, comments=tuple(comments), lacks_comments=True)
     return replace(issue, comments=tuple(comments))
 
 

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from harness.basics.errors import InputError
 from harness.intake.completion import completed
 from harness.intake.issue_code import ADVICE, Snippet, programs_of
-from harness.intake.report import ISSUE_URL, Report, Variant
+from harness.intake.report import ISSUE_URL, BugReport, Variant
 from harness.intake.snippets import loose_code, programs_in_block
 from harness.intake.versions import read_versions
 
@@ -58,7 +58,7 @@ def read_issue(
     url: str = "",
     date: str = "",
     comments: Sequence[str] = (),
-) -> Report:
+) -> BugReport:
     text, *saved_comments = _FIRST_COMMENT.split(_plain(text))
     post = _read_post(text, is_comment=False)
     thread = [_read_post(_plain(c), is_comment=True) for c in (*saved_comments, *comments)]
@@ -78,7 +78,7 @@ def read_issue(
         p for each in (post, *thread) for p in each.prose if each is not post or ADVICE.search(p)
     ]
     advised = _variables([block for each in thread for block in each.blocks], [], advice)
-    return Report(
+    return BugReport(
         place=place,
         code=completed(code, said),
         title=title,

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from harness.intake import assertions
-from harness.intake.assertions import TOLERANCE, Check, are_close
+from harness.intake.assertions import TOLERANCE, Assertion, are_close
 from harness.intake.claims import Claim, claims_in, flattened, literal_at, numbers_in
 from harness.intake.completion import with_imports
 from harness.intake.observations import Spot, Value, spots_of
@@ -40,10 +40,10 @@ class Oracles:
         self._words = "\n".join([text, *re.findall(r"#.*", code)])
         self._told = set(numbers_in(self._words))
 
-    def failing_check(self) -> Check | None:
+    def failing_check(self) -> Assertion | None:
         return next(self.failing_checks(), None)
 
-    def failing_checks(self) -> Iterator[Check]:
+    def failing_checks(self) -> Iterator[Assertion]:
         """The best founded come first."""
         oracles = (
             self._by_comment,
@@ -57,7 +57,7 @@ class Oracles:
         )
         return (check for oracle in oracles for check in oracle())
 
-    def check_by_release(self, good: "Oracles", again: "Oracles", release: str) -> Check | None:
+    def check_by_release(self, good: "Oracles", again: "Oracles", release: str) -> Assertion | None:
         """`good` and `again` saw the same program on a release that is said to work."""
         steady = {
             s.text: v
@@ -74,7 +74,7 @@ class Oracles:
                     return assertions.equals_check(spot, seen, value, f"{release}, said to work")
         return None
 
-    def passing_check(self, failing: Check) -> Check | None:
+    def passing_check(self, failing: Assertion) -> Assertion | None:
         """One for a sibling of the wrong value, which the report gives as right."""
         stated = [c for text in (failing.spot.comment, self._text) for c in claims_in(text)]
         called = set(self._origins.calls(failing.spot))
@@ -112,11 +112,11 @@ class Oracles:
             )
         return with_imports("\n".join(lines))
 
-    def same_check(self, failing: Check) -> Check | None:
+    def same_check(self, failing: Assertion) -> Assertion | None:
         """Another program's check, on the last result of this one."""
         results = self._results()
         return (
-            Check(results[-1], failing.code, failing.origin)
+            Assertion(results[-1], failing.code, failing.origin)
             if results and not failing.twin
             else None
         )
@@ -130,18 +130,18 @@ class Oracles:
         origins = self._origins
         return [s for s in self._seen if not origins.is_input(s) and not origins.is_reference(s)]
 
-    def _equals(self, spot: Spot, claim: Claim, where: str) -> Check:
+    def _equals(self, spot: Spot, claim: Claim, where: str) -> Assertion:
         origin = f"{where}, which says `{claim.quote}`"
         return assertions.equals_check(spot, self._seen[spot], claim.value, origin, claim.rounding)
 
-    def _by_comment(self) -> Iterator[Check]:
+    def _by_comment(self) -> Iterator[Assertion]:
         last_of_each = {spot.statement: spot for spot in self._results()}
         for spot in last_of_each.values():
             for claim in list(claims_in(spot.comment))[:1]:
                 if len(self._turns[spot]) == 1 and _agrees(self._seen[spot], claim) is False:
                     yield self._equals(spot, claim, "a comment")
 
-    def _by_twin(self) -> Iterator[Check]:
+    def _by_twin(self) -> Iterator[Assertion]:
         for spot, twin in self._origins.twins(list(self._seen)):
             is_rough = re.search(r"fd|finite|numeric", f"{twin.label} {twin.text}", re.IGNORECASE)
             tolerance = 0.05 if is_rough else TWIN_TOLERANCE
@@ -168,7 +168,7 @@ class Oracles:
         )
         return "signs" if is_about_signs and signs[0] != signs[1] else ""
 
-    def _by_prose(self) -> Iterator[Check]:
+    def _by_prose(self) -> Iterator[Assertion]:
         """The report must show the wrong value too, or else no result may have the right one."""
         for claim in claims_in(self._text):
             single = (spot for spot in self._results() if len(self._turns[spot]) == 1)
@@ -185,7 +185,7 @@ class Oracles:
             any(are_close([n], [i], 1e-3) for n in self._told) for i in items
         )
 
-    def _by_difference(self) -> Iterator[Check]:
+    def _by_difference(self) -> Iterator[Assertion]:
         for spot in self._results():
             seen = self._seen[spot]
             is_a_distance = re.match(
@@ -196,7 +196,7 @@ class Oracles:
                 origin = "the difference that the report prints"
                 yield assertions.truth_check(spot, "got < 1e-3", "is {got}, not small", origin)
 
-    def _by_own_test(self) -> Iterator[Check]:
+    def _by_own_test(self) -> Iterator[Assertion]:
         # There, what is equal is the bug, and a false comparison is right.
         if _WANTS_A_DIFFERENCE.search(self._text.partition("\n")[0]):
             return
@@ -209,7 +209,7 @@ class Oracles:
             elif (True,) in outcomes and _FINDS_NAN.search(text) and not self._may_want_nan():
                 yield assertions.truth_check(spot, "not got", "is true", origin)
 
-    def _by_nan(self) -> Iterator[Check]:
+    def _by_nan(self) -> Iterator[Assertion]:
         if not re.search(r"\bnans?\b", self._words, re.IGNORECASE) or self._may_want_nan():
             return
         for spot in self._results():
@@ -217,7 +217,7 @@ class Oracles:
                 test, origin = "not np.isnan(got).any()", "the report, which calls a NaN the bug"
                 yield assertions.truth_check(spot, test, "has a NaN", origin)
 
-    def _by_infinity(self) -> Iterator[Check]:
+    def _by_infinity(self) -> Iterator[Assertion]:
         is_the_complaint = re.search(r"\binf\b|overflow", self._text.partition("\n")[0], re.I)
         if not is_the_complaint or re.search(
             r"\.inf\b|['\"]-?inf|should \w+ -?inf", self._code + self._text
@@ -228,7 +228,7 @@ class Oracles:
                 origin = "the report, which calls an infinity the bug"
                 yield assertions.truth_check(spot, "np.isfinite(got).all()", "is infinite", origin)
 
-    def _by_complaint(self) -> Iterator[Check]:
+    def _by_complaint(self) -> Iterator[Assertion]:
         """A comment may show the wrong value, and not say what is right."""
         for spot in self._results():
             seen, told = self._seen[spot], numbers_in(spot.comment)

@@ -21,7 +21,7 @@ class Variant:
 
 
 @dataclass(frozen=True)
-class Report:
+class BugReport:
     # The file or URL, for messages.
     place: str
     code: str
@@ -44,8 +44,8 @@ class Report:
     exact_python: str = ""
     # Variables that the thread offers as a way round the bug.
     advised_variables: Mapping[str, str] = field(default_factory=dict)
-    # Sentences on what could not be read.
-    notes: tuple[str, ...] = ()
+    # Some of its thread could not be fetched.
+    lacks_comments: bool = False
     # The releases of JAX that a script's header allows, like "<0.5".
     jax_range: str = ""
     # In UTC, when it was filed, or a script's `exclude-newer`.

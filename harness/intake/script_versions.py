@@ -11,13 +11,13 @@ from harness.corpus.editing.header import UV, Header
 from harness.corpus.fields import parse_requirement
 from harness.corpus.metadata import read_metadata
 from harness.corpus.requirements import name_of, pinned_version
-from harness.intake.report import Report
+from harness.intake.report import BugReport
 
 # `add` writes these anew, for what it ran.
 _OF_THE_ERA = ("exclude-newer", "exclude-newer-package", "constraint-dependencies")
 
 
-def with_own_versions(script: Report) -> Report:
+def with_own_versions(script: BugReport) -> BugReport:
     """A plain script loses its pins, which would else hold in every column. A draft keeps them."""
     path = Path(script.place)
     fields = read_metadata(path, script.code)

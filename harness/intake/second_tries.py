@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from harness.intake.completion import with_statements
 from harness.intake.names import unbound
-from harness.intake.report import Report
+from harness.intake.report import BugReport
 
 
-def second_tries(report: Report) -> Iterator[str]:
+def second_tries(report: BugReport) -> Iterator[str]:
     if not report.text:
         return
     changed = _raising(report.code) if report.exceptions else _showing_results(report.code)
@@ -30,7 +30,7 @@ def _raising(program: str) -> str:
     return ast.unparse(tree) + "\n" if handlers else ""
 
 
-def _warning_raised(report: Report) -> str:
+def _warning_raised(report: BugReport) -> str:
     """Only where the title is about a warning, since pasted output often has one by the way."""
     shown = re.search(r"Warning: (\w[\w ]{8,40})", f"{report.text}\n{report.code}")
     if not shown or "warn" not in report.title.lower():

@@ -7,10 +7,10 @@ from pathlib import Path
 from harness.basics.files import read_input
 from harness.corpus.user_files.notebook import read_notebook
 from harness.intake.issue_text import read_issue
-from harness.intake.report import Report
+from harness.intake.report import BugReport
 
 
-def read_report(source: str) -> Report:
+def read_report(source: str) -> BugReport:
     if re.match(r"https?://", source):
         # An HTTP client is slow to import, and only a URL needs one.
         from harness.intake.github import fetch_issue
@@ -18,16 +18,16 @@ def read_report(source: str) -> Report:
         issue = fetch_issue(source)
         about = {"title": issue.title, "url": issue.url, "date": issue.date}
         report = read_issue(source, issue.body, comments=issue.comments, **about)
-        return replace(report, notes=(issue.note,) if issue.note else ())
+        return replace(report, lacks_comments=issue.lacks_comments)
     if source.lower().endswith(".ipynb"):
         return _notebook_as_issue(source)
     text = read_input(Path(source))
     if source.lower().endswith(".py") or text.startswith(("#!", "# /// script")):
-        return Report(source, text)
+        return BugReport(source, text)
     return read_issue(source, text)
 
 
-def _notebook_as_issue(source: str) -> Report:
+def _notebook_as_issue(source: str) -> BugReport:
     """Its text, its saved output and its `!pip` lines say what an issue's prose would."""
     notebook = read_notebook(Path(source))
     left_out = "\n".join(line for _, line in notebook.left_out)

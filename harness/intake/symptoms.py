@@ -1,9 +1,10 @@
 """Whether a failure is the one that a report tells of, and not some other trouble."""
 
 import re
+from enum import Enum, auto
 
 from harness.corpus.script import distribution_of
-from harness.intake.report import Report
+from harness.intake.report import BugReport
 from harness.verdict.outcome import Ending, Outcome
 from harness.verdict.signatures import headline
 
@@ -42,6 +43,20 @@ _WANTS_AN_ERROR = re.compile(
 _ALIASES = {"JaxRuntimeError": "XlaRuntimeError", "XlaRuntimeError": "JaxRuntimeError"}
 
 
+class Mismatch(Enum):
+    """Why a failure is not the one that a report tells of."""
+
+    MISSING_PACKAGE = auto()
+    MISSING_IMPORT = auto()
+    INCOMPLETE = auto()
+    REPORT_IS_ABOUT_THE_MESSAGE = auto()
+    REPORT_WANTS_AN_ERROR = auto()
+    UNREPORTED_ENDING = auto()
+    OTHER_MESSAGE = auto()
+    OTHER_EXCEPTION = auto()
+    NO_SUCH_ERROR = auto()
+
+
 def missing_package(outcome: Outcome) -> str:
     """The package that a failure asks for. A missing part of an installed one is no package."""
     found = _WANTS_A_PACKAGE.search(headline(outcome.message)[:500]) if outcome.name else None
@@ -55,55 +70,46 @@ def missing_submodule(outcome: Outcome) -> str:
     return f"{found[1]}.{found[2]}" if found and outcome.name == "AttributeError" else ""
 
 
-def mismatch(outcome: Outcome, report: Report, *, is_as_reported: bool) -> str:
-    """Why the failure is not the report's; empty if it is.
+def mismatch(outcome: Outcome, report: BugReport, *, is_as_reported: bool) -> Mismatch | None:
+    """Why the failure is not the report's; None if it is.
 
     Away from the reported versions a failure must look more like the report's to count.
     """
-    detail = outcome.detail.rstrip(".")
-    if package := missing_package(outcome):
-        return f"only misses an import ({detail}); run `add` again with --with {package}"
+    if missing_package(outcome):
+        return Mismatch.MISSING_PACKAGE
     chain = [(outcome.name, outcome.message), *outcome.causes]
     is_quoted = any(_is_quoted(message, report.text) for _, message in chain)
     is_named = any({name, _ALIASES.get(name)} & set(report.exceptions) for name, _ in chain)
     if outcome.name == "ModuleNotFoundError" or (outcome.name == "ImportError" and not is_named):
-        remedy = "name the package with --with, or other versions with --jax"
-        return f"only misses an import ({detail}); {remedy}"
+        return Mismatch.MISSING_IMPORT
     if outcome.name in SLIPS and not (is_named and is_quoted):
-        return f"looks incomplete ({detail}); supply what it lacks"
+        return Mismatch.INCOMPLETE
     if not report.text or _is_own_assertion(outcome):
-        return ""
+        return None
     if _ABOUT_WORDING.search(report.title):
-        return f"fails with {detail}, but the report is about the message; assert the right one"
+        return Mismatch.REPORT_IS_ABOUT_THE_MESSAGE
     if _WANTS_AN_ERROR.search(report.text):
-        return f"fails with {detail}, but the report asks for an error; assert the right one"
+        return Mismatch.REPORT_WANTS_AN_ERROR
     if outcome.ending is not Ending.RAISED:
         words = _HANG if outcome.ending is Ending.TIMEOUT else _CRASH
-        return (
-            ""
-            if words.search(report.text)
-            else f"ends with {detail}, of which the report says nothing"
-        )
+        return None if words.search(report.text) else Mismatch.UNREPORTED_ENDING
+    error = f"{outcome.name}: {headline(outcome.message)}"[:500]
     # A library that misuses a name which the report's code never mentions has a bug.
-    last_name = "".join(re.findall(r"'(\w+)'", detail)[-1:])
+    last_name = "".join(re.findall(r"'(\w+)'", error)[-1:])
     is_internal = last_name and last_name not in report.code and not report.exceptions
-    is_of_the_api = (_OTHER_API.search(detail) and not is_internal) or _NEEDS_MORE_DEVICES.search(
-        detail
-    )
-    shares_a_name = any(name in report.text for name in re.findall(r"[a-z]+_\w+", detail))
+    is_other_api = _OTHER_API.search(error) and not is_internal
+    is_of_the_api = is_other_api or _NEEDS_MORE_DEVICES.search(error)
+    shares_a_name = any(name in report.text for name in re.findall(r"[a-z]+_\w+", error))
     if is_quoted and (is_named or not report.exceptions or not is_of_the_api):
-        return ""
+        return None
     if is_named:
         is_near = is_as_reported or not _quotes_a_message(report, outcome.name)
         fits = (shares_a_name and is_as_reported) if is_of_the_api else is_near
-    else:
-        is_told = _is_own(outcome) or _RAISES.search(report.text)
-        fits = bool(is_told) and is_as_reported and not (report.exceptions or is_of_the_api)
-    if fits:
-        return ""
-    shown = f"shows {report.exceptions[-1]}" if report.exceptions else "shows no such error"
-    shown = "shows another message" if is_named else shown
-    return f"fails with {detail}, but the report {shown}; name other versions with --jax and --with"
+        return None if fits else Mismatch.OTHER_MESSAGE
+    if report.exceptions:
+        return Mismatch.OTHER_EXCEPTION
+    is_told = _is_own(outcome) or _RAISES.search(report.text)
+    return None if is_told and is_as_reported and not is_of_the_api else Mismatch.NO_SUCH_ERROR
 
 
 def _is_own(outcome: Outcome) -> bool:
@@ -115,7 +121,7 @@ def _is_own_assertion(outcome: Outcome) -> bool:
     return outcome.name == "AssertionError" and (_is_own(outcome) or bool(is_a_helpers))
 
 
-def _quotes_a_message(report: Report, name: str) -> bool:
+def _quotes_a_message(report: BugReport, name: str) -> bool:
     return bool(re.search(rf"{re.escape(name)}: *\S", report.text))
 
 

@@ -1,12 +1,14 @@
 """Workflows as a caller in Python meets them: they return data and print nothing."""
 
 import os
+from pathlib import Path
 
 import pytest
 
 from harness.plan.columns import Column
 from harness.workflows.add.proposal import AddOptions, propose
-from harness.workflows.add.workflow import add
+from harness.workflows.add.saving import save
+from harness.workflows.add.workflow import draft_case
 from harness.workflows.bisect.workflow import BisectOptions, bisect
 from harness.workflows.check.workflow import CheckOptions, check
 from harness.workflows.shared.session import open_session
@@ -25,12 +27,33 @@ def session(project, monkeypatch):
 
 def test_one_session_adds_bisects_and_checks_in_silence(project, session, capfd):
     project.write("repro.py", "import jax\nassert jax.release >= (0, 7), 'too old'")
-    added = add(session, propose(AddOptions("repro.py", jax="0.6.0"), session.options))
+    added = draft_case(session, propose(AddOptions("repro.py", jax="0.6.0"), session.options))
+    save(session, added)
     timeline = bisect(session, BisectOptions(added.case.id))
     checked = check(session, CheckOptions(("jax==0.7.0",), (added.case.id,)))
     assert [timeline.labels[change.after] for change in timeline.changes] == ["0.7.0"]
     assert checked.answer == "fixed"
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("code", "written"),
+    [
+        ("assert jax.release >= (0, 7), 'too old'", ["cases/repro.py", "evidence/repro.toml"]),
+        ("print(jax.release)", ["reports/drafts/repro.py"]),
+    ],
+)
+def test_drafting_writes_nothing_until_it_is_saved(project, session, code, written):
+    def files():
+        paths = filter(Path.is_file, project.folder.rglob("*"))
+        return {path.relative_to(project.folder).as_posix() for path in paths}
+
+    project.write("repro.py", f"import jax\n{code}")
+    before = files()
+    drafted = draft_case(session, propose(AddOptions("repro.py", jax="0.6.0"), session.options))
+    assert (drafted.case or drafted.draft) and files() == before
+    save(session, drafted)
+    assert sorted(files() - before) == written
 
 
 def test_a_column_may_be_anchored_on_any_package(project, session):

@@ -4,11 +4,86 @@ from collections.abc import Iterator
 
 from harness.basics.scrubbing import scrub
 from harness.corpus.requirements import name_of
-from harness.workflows.add.conclusion import Addition
+from harness.intake.symptoms import Mismatch
+from harness.workflows.add.notes import Note, NoteKind, Reason, Refusal
 from harness.workflows.add.proposal import Proposal
+from harness.workflows.add.saving import Saved
+from harness.workflows.add.validation import FLAKY_REPEAT, Addition
+
+NOTES = {
+    NoteKind.COMMENTS_UNREAD: "Some comments could not be fetched.",
+    NoteKind.OTHER_PYTHON: "The report's Python is {subject}, but this ran on {others}.",
+    NoteKind.TRIED: "Tried {others}.",
+    NoteKind.ORIGIN_OF_RIGHT_VALUE: "The right value comes from {subject}.",
+    NoteKind.VALUES_UNJUDGED: "It printed values, but the report gives none as right that they "
+    "contradict.",
+    NoteKind.DRAFT_HAS_HINTS: "The draft ends with each as a comment, ready to turn into an "
+    "assert.",
+    NoteKind.FLAKY: f"It does not fail in every run, so it has repeat = {FLAKY_REPEAT}.",
+    NoteKind.UNSTABLE: "{subject} ended differently in two runs; give it `repeat`.",
+    NoteKind.DID_NOT_FAIL: "{subject} did not fail here, so it has no signature yet.",
+    NoteKind.WORKAROUND_FAILS: "The workaround {subject} fails too, and is recorded as failing.",
+    NoteKind.PASSES_AS_REPORTED: "It passes on {subject}, as the report says.",
+    NoteKind.FAILS_THOUGH_SAID_TO_WORK: "{subject} is said to work, but gave {detail}.",
+    NoteKind.PASSES_ON_NEWEST: "It passes on {subject}, the newest; `jaxbugs bisect --write` "
+    "finds the fix.",
+    NoteKind.FAILS_ON_NEWEST: "It fails on {subject} too: the bug is alive, or the case asks for "
+    "the wrong thing.",
+    NoteKind.PASSES_BEFORE_NEWEST: "It passes on jax {others}. On {subject} it ends otherwise "
+    "({detail}).",
+    NoteKind.UNCONFIRMED: "On {subject} it ends otherwise ({detail}), so nothing confirms the "
+    "case.",
+    NoteKind.JAXLIB_DROPPED: "The index no longer has this jaxlib, so `uv run` cannot install it.",
+    NoteKind.NEEDS_PYTHON: "Run it alone with `uv run --python {others} {subject}`.",
+    NoteKind.NOT_IN_HEADER: "{others} is not in the header, so the failure is named but expected "
+    "nowhere; make the case run without it, run it, then `jaxbugs accept`.",
+    NoteKind.RAN_WHERE_A_CASE_FAILS: "It names no version, so it ran where {subject} fails.",
+    NoteKind.NO_KNOWN_FAILURE: "It names no version, and no known failure showed on jax {others}; "
+    "name a release with --jax.",
+    NoteKind.NO_VERSION: "It names no version; name a release with --jax.",
+}
+_BUT = "{scenario} fails with {detail}, but the report"
+_OTHER_VERSIONS = "name other versions with --jax and --with"
+REFUSALS: dict[Reason | Mismatch, str] = {
+    Reason.NOTHING_FAILED: "no bug scenario failed; assert the right behaviour, or name the "
+    "versions that have the bug with --jax and --with",
+    Reason.CONTROL_FAILS: "the control {scenario} fails too ({detail}), so a failure proves "
+    "nothing; mend it",
+    Reason.CONTROL_DID_NOT_RUN: "a control of {scenario} did not run; mend its `requires`",
+    Reason.NO_SIGNATURE: "{scenario} ended in a way that no signature names ({detail}); make it "
+    "smaller",
+    Reason.FAILS_WHILE_LOADING: "the file fails before {scenario} starts ({detail}); move that "
+    "code into the scenario",
+    Reason.FAILS_OTHERWISE_AS_A_SCENARIO: "as a scenario its code fails otherwise ({detail}); "
+    "mend the draft",
+    Reason.FAILS_WHERE_SAID_TO_WORK: "it fails in the same way on {release}, which the report "
+    "says works",
+    Mismatch.MISSING_PACKAGE: "{scenario} only misses an import ({detail}); run `add` again with "
+    "--with {package}",
+    Mismatch.MISSING_IMPORT: "{scenario} only misses an import ({detail}); name the package with "
+    "--with, or other versions with --jax",
+    Mismatch.INCOMPLETE: "{scenario} looks incomplete ({detail}); supply what it lacks",
+    Mismatch.REPORT_IS_ABOUT_THE_MESSAGE: f"{_BUT} is about the message; assert the right one",
+    Mismatch.REPORT_WANTS_AN_ERROR: f"{_BUT} asks for an error; assert the right one",
+    Mismatch.UNREPORTED_ENDING: "{scenario} ends with {detail}, of which the report says nothing",
+    Mismatch.OTHER_MESSAGE: f"{_BUT} shows another message; {_OTHER_VERSIONS}",
+    Mismatch.OTHER_EXCEPTION: f"{_BUT} shows {{exception}}; {_OTHER_VERSIONS}",
+    Mismatch.NO_SUCH_ERROR: f"{_BUT} shows no such error; {_OTHER_VERSIONS}",
+}
+
+
+def note_text(note: Note) -> str:
+    # Each set of versions that was tried has commas of its own.
+    others = ("; " if note.kind is NoteKind.TRIED else ", ").join(note.others)
+    return NOTES[note.kind].format(subject=note.subject, others=others, detail=scrub(note.detail))
+
+
+def refusal_text(refusal: Refusal) -> str:
+    return REFUSALS[refusal.reason].format_map(vars(refusal) | {"detail": scrub(refusal.detail)})
 
 
 def proposal_lines(proposal: Proposal) -> Iterator[str]:
+    """All that would be installed and run, for a user to read before agreeing."""
     place, source = proposal.report.place, proposal.pinned_draft.source
     yield f"The code from {place}, as it would run:\n\n{source}"
     for variant in proposal.report.variants:
@@ -18,7 +93,8 @@ def proposal_lines(proposal: Proposal) -> Iterator[str]:
     yield f"Packages, guessed from the issue: {', '.join(proposal.packages)}"
 
 
-def addition_lines(addition: Addition) -> Iterator[str]:
+def addition_lines(addition: Addition, saved: Saved) -> Iterator[str]:
+    """Where it ran, how each scenario ended, and what is left to do."""
     finding = addition.finding
     case, facts = finding.job.case, finding.facts
     names = dict.fromkeys(map(name_of, (*case.reported, *case.dependencies)))
@@ -31,11 +107,14 @@ def addition_lines(addition: Addition) -> Iterator[str]:
         yield f"  {scenario.name:{width}}  {scenario.role:10}  {ending}"
     if addition.case:
         yield f"Wrote {addition.case.path}"
-    yield from addition.notes
-    if addition.problems:
-        yield "\n  ".join(["`jaxbugs lint` still wants:", *addition.problems])
+    yield from map(note_text, addition.notes)
+    problems = list(saved.problems)
+    if saved.lacks_locks:
+        problems.append("locks/: has no pins for this case; run `jaxbugs lock`.")
+    if problems:
+        yield "\n  ".join(["`jaxbugs lint` still wants:", *problems])
 
 
-def refusal_line(addition: Addition) -> str:
-    kept = f" The draft is in {addition.draft}." if addition.draft else ""
-    return f"jaxbugs: {addition.report.place}: {addition.refusal}.{kept}"
+def refusal_line(place: str, refusal: Refusal, saved: Saved) -> str:
+    kept = f" The draft is in {saved.draft}." if saved.draft else ""
+    return f"jaxbugs: {place}: {refusal_text(refusal)}.{kept}"

@@ -6,12 +6,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 
 from harness.basics.scrubbing import scrub
+from harness.corpus.case import Case
+from harness.corpus.requirements import major_minor
 from harness.reports.answers import bisect
+from harness.reports.answers.add import note_text, refusal_text
 from harness.reports.wording import code, count, first_line, join
 from harness.verdict.status import Status
+from harness.workflows.add.notes import Refusal
 from harness.workflows.bisect.descent import Origin
 from harness.workflows.reduce.workflow import Reduction
-from harness.workflows.triage.answer import Conclusion, Showing, Step, Triage
+from harness.workflows.triage.answer import ReleaseResult, Triage, TriageConclusion, TriageStep
 
 REDUCED_FILE = "reduced.py"
 _ENDINGS = {"budget": " The budget ran out first.", "interrupt": " It was interrupted."}
@@ -30,23 +34,27 @@ def reduction_line(reduction: Reduction) -> str:
     ).rstrip()
 
 
-def step_lines(found: Triage, step: Step, quote: Quote = str) -> Iterator[str]:
-    if step in (Step.REPORTED, Step.LATEST) and step not in found.doubts:
-        showing = found.reported if step is Step.REPORTED else found.latest
-        label = "With no version named" if step is Step.REPORTED and found.is_undated else step
+def step_lines(found: Triage, step: TriageStep, quote: Quote = str) -> Iterator[str]:
+    if step in (TriageStep.REPORTED, TriageStep.LATEST) and step not in found.doubts:
+        showing = found.reported if step is TriageStep.REPORTED else found.latest
+        label = (
+            "With no version named" if step is TriageStep.REPORTED and found.is_undated else step
+        )
         yield f"{label}: {_showing(showing, quote)}"
-    if step is Step.REPORTED and (quote is str or found.conclusion is not Conclusion.REPRODUCED):
-        yield from (quote(scrub(note)) for note in found.notes)
-    if step is Step.KNOWN and step not in found.doubts:
+    if step is TriageStep.REPORTED and (
+        quote is str or found.conclusion is not TriageConclusion.REPRODUCED
+    ):
+        yield from (quote(note) for note in _notes(found))
+    if step is TriageStep.KNOWN and step not in found.doubts:
         cases = [_case(id, issue, quote) for id, issue in found.known.items()]
         yield f"{step}: " + (f"it fails like {join(cases)}." if cases else "none has this failure.")
         if others := [_case(id, issue, quote) for id, issue in found.related.items()]:
             yield f"Also wrong on these versions, in a function that it calls: {join(others)}."
-    if step is Step.CHANGES:
+    if step is TriageStep.CHANGES:
         yield from (origin_line(origin, quote) for origin in found.origins)
         if found.tested and not found.origins and step not in found.doubts:
             yield f"No change was found on jax {join(found.tested, 30)}."
-    if step is Step.REDUCED and found.reduction and quote is str:
+    if step is TriageStep.REDUCED and found.reduction and quote is str:
         yield f"{step}: {reduction_line(found.reduction)}"
     if step in found.doubts:
         yield f"{step}: cannot tell, since {quote(first_line(scrub(found.doubts[step]), 400))}"
@@ -75,17 +83,20 @@ def origin_line(origin: Origin, quote: Quote = str) -> str:
 
 def reply(found: Triage) -> str:
     lines = [
-        line for step in Step if _was_taken(found, step) for line in step_lines(found, step, _span)
+        line
+        for step in TriageStep
+        if _was_taken(found, step)
+        for line in step_lines(found, step, _span)
     ]
     blocks = [
         f"**{found.conclusion.capitalize()}** on the CPU.",
         "\n".join(f"- {each}" for each in lines),
     ]
-    script = (REDUCED_FILE, found.reduction.source) if found.reduction else found.draft
-    if script and found.conclusion is Conclusion.REPRODUCED:
-        name, source = script
+    script = found.reduction or found.draft
+    if script and found.conclusion is TriageConclusion.REPRODUCED:
+        name, source = script.path.name if isinstance(script, Case) else REDUCED_FILE, script.source
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
-        python = found.reported.packages.get("python", "").rpartition(".")[0]
+        python = major_minor(found.reported.packages.get("python", ""))
         commands = [["uv", "run", *(["--python", python] if python else []), name]]
         commands += [["jaxbugs", "bisect", name, *found.flags]]
         blocks += [
@@ -97,7 +108,7 @@ def reply(found: Triage) -> str:
 
 
 def triage_json(found: Triage) -> dict[str, object]:
-    def showing(each: Showing) -> dict[str, object]:
+    def showing(each: ReleaseResult) -> dict[str, object]:
         return asdict(each) | {"detail": scrub(each.detail)}
 
     return {
@@ -109,7 +120,7 @@ def triage_json(found: Triage) -> dict[str, object]:
         "changes": list(map(origin_json, found.origins)),
         "reduced": found.reduction and found.reduction.source,
         "reply": reply(found),
-        "notes": list(map(scrub, found.notes)),
+        "notes": list(_notes(found)),
         "cannot_tell": {step.name.lower(): scrub(why) for step, why in found.doubts.items()},
     }
 
@@ -122,10 +133,18 @@ def origin_json(origin: Origin) -> dict[str, object]:
     }
 
 
-def _was_taken(found: Triage, step: Step) -> bool:
-    if step in (Step.LATEST, Step.KNOWN):
+def _notes(found: Triage) -> Iterator[str]:
+    for note in found.notes:
+        if isinstance(note, Refusal):
+            yield scrub(f"No case was made: {refusal_text(note)}.")
+        else:
+            yield scrub(note_text(note))
+
+
+def _was_taken(found: Triage, step: TriageStep) -> bool:
+    if step in (TriageStep.LATEST, TriageStep.KNOWN):
         return found.latest.status != "untested" or step in found.doubts
-    return step is not Step.REPORTED or not found.flags
+    return step is not TriageStep.REPORTED or not found.flags
 
 
 def _case(id: str, issue: str, quote: Quote) -> str:
@@ -138,7 +157,7 @@ def _span(text: str) -> str:
     return code(text, 400)
 
 
-def _showing(showing: Showing, quote: Quote) -> str:
+def _showing(showing: ReleaseResult, quote: Quote) -> str:
     others = ", ".join(f"{name} {version}" for name, version in showing.packages.items())
     place = f" on jax {showing.version}" if showing.version else ""
     text = f"{_VERBS.get(showing.status, showing.status)}{place}{f' ({others})' if others else ''}"

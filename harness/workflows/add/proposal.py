@@ -3,26 +3,27 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from harness.basics.scrubbing import hide_secrets, is_secret
 from harness.corpus.case import Case
 from harness.corpus.fields import parse_python, parse_requirement
+from harness.corpus.loading import parse_case
 from harness.corpus.requirements import name_of, versions_of, without
 from harness.corpus.script import refusing_deep_code
 from harness.intake.completion import with_calls, with_exit_as_assertion
 from harness.intake.draft import (
-    Wishes,
+    DraftOptions,
     draft_of,
     is_bare_program,
     reported_companions,
     with_reported,
 )
-from harness.intake.report import Report
+from harness.intake.report import BugReport
 from harness.intake.script_versions import with_own_versions
 from harness.intake.sources import read_report
 from harness.plan.options import Options
 from harness.plan.overrides import parse_flag
-from harness.workflows.add.files import check_free
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,8 @@ class AddOptions:
 class Proposal:
     """What would run."""
 
-    report: Report
-    wishes: Wishes
+    report: BugReport
+    options: DraftOptions
     draft: Case
     # Its code runs from top to bottom. Otherwise its scenarios are named already.
     is_bare: bool
@@ -57,8 +58,9 @@ class Proposal:
 
     @property
     def pins(self) -> list[str]:
-        stated = "" if self.jax else self.report.versions.get("jax")
-        return [*([f"jax=={stated}"] if stated else []), *self.companions]
+        if not self.jax and (stated := self.report.versions.get("jax")):
+            return [f"jax=={stated}", *self.companions]
+        return list(self.companions)
 
     @property
     def is_undated(self) -> bool:
@@ -76,13 +78,23 @@ class Proposal:
     def packages(self) -> list[str]:
         return [*without(self.draft.dependencies, map(name_of, self.pins)), *self.pins]
 
+    def remaining(self, shared: Options) -> Options:
+        """The options to run it with: without those that the draft's header has taken in."""
+        return replace(shared, python="", env=self.secrets, extras=self.unpublished)
+
+    def in_folder(self, folder: Path) -> "Proposal":
+        """The same for another folder than cases/, and so apart from the corpus's evidence."""
+        draft = parse_case(folder / self.draft.path.name, self.draft.source)
+        return replace(self, options=replace(self.options, folder=folder), draft=draft)
+
 
 def propose(options: AddOptions, shared: Options) -> Proposal:
+    """Reads the report, and makes a first draft of it."""
     python = parse_flag("--python", parse_python, shared.python)
     unpublished = tuple(e for e in shared.extras if not _is_requirement(e) or hide_secrets(e) != e)
     assignments = [parse_flag("--env", _parse_assignment, text) for text in shared.env]
     secrets = tuple(text for text in assignments if is_secret(*text.split("=", 1)))
-    wishes = Wishes(
+    draft_options = DraftOptions(
         name=parse_flag("--name", _parse_id, options.name),
         issue=parse_flag("--issue", _parse_link, options.issue),
         tags=options.tags,
@@ -93,15 +105,16 @@ def propose(options: AddOptions, shared: Options) -> Proposal:
     )
     with refusing_deep_code(options.source):
         report = read_report(options.source)
-        is_bare = is_bare_program(report, wishes)
+        is_bare = is_bare_program(report, draft_options)
         report = report if report.text else with_own_versions(report)
         if is_bare and not report.text:
             report = replace(report, code=with_exit_as_assertion(with_calls(report.code), ""))
-        draft = draft_of(report, wishes)
-    check_free(draft.path)
-    jax = options.jax or versions_of(wishes.requirements).get("jax", "")
-    companions = reported_companions(report, draft, wishes)
-    return Proposal(report, wishes, draft, is_bare, jax, python, companions, unpublished, secrets)
+        draft = draft_of(report, draft_options)
+    jax = options.jax or versions_of(draft_options.requirements).get("jax", "")
+    companions = reported_companions(report, draft, draft_options)
+    return Proposal(
+        report, draft_options, draft, is_bare, jax, python, companions, unpublished, secrets
+    )
 
 
 def _is_requirement(text: str) -> bool:

@@ -1,5 +1,6 @@
 """The header keys that make `uv run FILE` install what showed the bug."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 
 from packaging.version import Version
@@ -11,6 +12,7 @@ from harness.corpus.requirements import name_of, versions_of
 from harness.environments.eras import allows, find_release
 from harness.environments.model import Request, Resolution
 from harness.environments.provider import Provider
+from harness.workflows.add.notes import Note, NoteKind
 
 # Older releases of jax do not install jaxlib unless asked to.
 FIRST_TO_REQUIRE_JAXLIB = Version("0.4.30")
@@ -18,33 +20,27 @@ FIRST_TO_REQUIRE_JAXLIB = Version("0.4.30")
 COLUMN_PYTHONS = ("3.11", "3.12")
 
 
-def put_era(
-    header: Header, case: Case, request: Request, resolution: Resolution, environments: Provider
-) -> list[str]:
-    """Keeps what the header has. Returns what a user of `uv run` still has to know."""
+def put_era(header: Header, case: Case, request: Request, environments: Provider) -> list[Note]:
+    """Adds the keys that the header lacks, and gives what a user of `uv run` still has to know."""
+    resolution = environments.resolve(replace(request, sources=()))
     if header.get(*UV, "exclude-newer") is None:
-        era = resolution.era or _day_after(now())
-        header.put(UV, "exclude-newer", era)
-        _put_exceptions(header, case, request, resolution, era, environments)
+        dated = replace(resolution, era=resolution.era or _day_after(now()))
+        header.put(UV, "exclude-newer", dated.era)
+        _put_exceptions(header, case, request, dated, environments)
     if request.jax and Version(request.jax) < FIRST_TO_REQUIRE_JAXLIB:
         dependencies = ["jax[cpu]" if each == "jax" else each for each in case.dependencies]
         if "jaxlib" not in map(name_of, dependencies):
             header.put((), "dependencies", dependencies)
     if resolution.jaxlib_from:
-        return ["The index no longer has this jaxlib, so `uv run` cannot install it."]
+        return [Note(NoteKind.JAXLIB_DROPPED)]
     return _put_python(header, case, request, resolution, environments)
 
 
 def _put_exceptions(
-    header: Header,
-    case: Case,
-    request: Request,
-    resolution: Resolution,
-    era: str,
-    environments: Provider,
+    header: Header, case: Case, request: Request, resolution: Resolution, environments: Provider
 ) -> None:
     """Pins that are older or newer than the era need more than its date."""
-    installed = versions_of(resolution.pins)
+    installed, era = versions_of(resolution.pins), resolution.era
     narrowed = {name_of(r) for r in request.requirements if r not in case.dependencies}
     constraints, cutoffs = [], {}
     for name in sorted((narrowed | {"jaxlib"}) & {n for n in installed if installed[n]}):
@@ -66,8 +62,8 @@ def _put_exceptions(
 
 def _put_python(
     header: Header, case: Case, request: Request, resolution: Resolution, environments: Provider
-) -> list[str]:
-    advice = [f"Run it alone with `uv run --python {resolution.python} {case.path}`."]
+) -> list[Note]:
+    advice = [Note(NoteKind.NEEDS_PYTHON, str(case.path), [resolution.python])]
     if request.python or Version(resolution.python) > Version(COLUMN_PYTHONS[0]):
         return advice
     releases = environments.releases("jaxlib") if request.jax else []

@@ -1,95 +1,102 @@
-"""Finds where a proposal's code shows the reported bug, and makes a draft of it there."""
+"""Finds where a proposal's code shows the reported bug, and drafts a case of it there."""
 
 from dataclasses import replace
 
 from harness.basics.errors import InputError
-from harness.basics.scrubbing import scrub
 from harness.corpus.editing.formatting import formatted
 from harness.corpus.requirements import name_of, versions_of, without
 from harness.intake.draft import draft_of, with_reported
 from harness.intake.report import Variant
-from harness.intake.script_to_scenario import SCENARIO, fails_in_opening, lift_variables
+from harness.intake.script_to_scenario import SCENARIO, lift_variables
 from harness.intake.second_tries import second_tries
-from harness.intake.symptoms import missing_package
-from harness.workflows.add.conclusion import Addition, conclude, python_note
-from harness.workflows.add.extras import passing_extras
-from harness.workflows.add.files import keep_draft
-from harness.workflows.add.programs import Programs
+from harness.intake.symptoms import Mismatch, mismatch, missing_package
+from harness.workflows.add.candidate_versions import Candidate, Candidates
+from harness.workflows.add.notes import Note, NoteKind, Reason, Refusal
+from harness.workflows.add.programs import BugSearch, Runner
 from harness.workflows.add.proposal import Proposal
-from harness.workflows.add.search import Search
-from harness.workflows.add.settings import Settings
-from harness.workflows.add.trial import NOTHING_FAILED
+from harness.workflows.add.side_scenarios import passing_side_scenarios
+from harness.workflows.add.validation import Addition, python_note, refusal_of, validate
 from harness.workflows.shared.session import Session
 
 
-def add(session: Session, proposal: Proposal) -> Addition:
-    # The draft's header has taken in the other options, so they override nothing.
-    options = replace(session.options, python="", env=proposal.secrets, extras=proposal.unpublished)
-    session, report, draft = replace(session, options=options), proposal.report, proposal.draft
-    programs = Programs(session, report, draft)
+def draft_case(session: Session, proposal: Proposal) -> Addition:
+    """Runs the proposal and makes a case of it, or a refusal. It writes nothing: see `save`.
+
+    The session has `proposal.remaining(options)`, as the draft's header has taken in the rest.
+    """
+    assert session.options == proposal.remaining(session.options)
+    addition = _drafted(Runner(session, proposal.report, proposal.draft), proposal)
+    left_out = [*proposal.unpublished, *(each.partition("=")[0] for each in proposal.secrets)]
+    if addition.case and left_out:
+        note = Note(NoteKind.NOT_IN_HEADER, others=left_out)
+        return replace(addition, notes=[*addition.notes, note])
+    return addition
+
+
+def _drafted(runner: Runner, proposal: Proposal) -> Addition:
+    report, draft = proposal.report, proposal.draft
     if draft.columns:
         if proposal.jax or proposal.python:
             raise InputError(
                 f"{report.place}: has columns of its own; leave out --jax and --python."
             )
-        return conclude(programs, proposal, draft, None)
+        return validate(runner, draft, None)
     stated = versions_of(draft.reported).get("jax") or report.versions.get("jax", "")
-    settings = Settings(session, report, stated, proposal.jax, proposal.python)
+    candidates = Candidates(runner.session, report, stated, proposal.jax, proposal.python)
     unpinned = without(draft.dependencies, [*map(name_of, proposal.companions), *draft.sources])
-    companions = [*proposal.companions, *settings.of_its_date(unpinned)]
-    first = settings.first(companions, draft.scenarios[0].env)
-    if not proposal.is_bare:
-        return conclude(programs, proposal, with_reported(draft, first.pins), first)
+    companions = [*proposal.companions, *candidates.of_its_date(unpinned)]
+    first = candidates.first(companions, draft.scenarios[0].env)
+    if proposal.is_bare:
+        return _searched(runner, proposal, candidates, first)
+    return validate(runner, with_reported(draft, first.pins), first)
+
+
+def _searched(
+    runner: Runner, proposal: Proposal, candidates: Candidates, first: Candidate
+) -> Addition:
+    report = proposal.report
     readings = [Variant(code) for code in (report.code, *second_tries(report))]
     variants = [*readings, *sorted(report.variants, key=lambda each: each.is_advice)]
-    # The settings carry the variables, so that a control can do without them.
-    codes = [lift_variables(draft.path, formatted(variant.code))[0] for variant in variants]
-    search = Search(programs, codes)
-    search.run(settings, first)
-    tried = (
-        [f"Tried {'; '.join(dict.fromkeys(map(str, search.tried)))}."] if search.tried[1:] else []
-    )
-    shown = search.shown
-    if shown is None:
-        return _not_shown(search, proposal, tried)
-    tries = list(zip(variants, search.attempts, strict=True))
-    others = tries[len(readings) :]
+    # The candidates carry the variables, so that a control can do without them.
+    codes = [lift_variables(proposal.draft.path, formatted(each.code))[0] for each in variants]
+    search = BugSearch(runner, codes)
+    search.run(candidates, first)
+    found, notes = search.found, []
+    if len(search.tried) > 1:
+        notes.append(Note(NoteKind.TRIED, others=list(dict.fromkeys(map(str, search.tried)))))
+    if found is None:
+        return _not_found(search, proposal, notes)
+    tries = list(zip(variants, search.runs, strict=True))
     # Another reading of the failing program is no control, even if it passes.
-    is_of_the_thread = any(attempt is shown.attempt for _, attempt in others)
-    extras = passing_extras(programs, shown, [*tries[:is_of_the_thread], *others])
-    found = replace(report, code=shown.code, variables=shown.setting.variables)
-    failing = shown.attempt.failing_statement
-    fails_early = failing is not None and fails_in_opening(shown.attempt.code, failing)
-    draft = draft_of(found, proposal.wishes, extras, whole=fails_early)
-    notes = [
-        *tried,
-        *([f"The right value comes from {shown.check.origin}."] if shown.check else []),
-    ]
-    draft = with_reported(draft, shown.setting.pins)
-    return conclude(programs, proposal, draft, shown.setting, shown, notes)
+    others = tries[len(readings) :]
+    if any(run is found.run for _, run in others):
+        others.insert(0, tries[0])
+    sides = passing_side_scenarios(runner, found, others)
+    reproducer = replace(report, code=found.code, variables=found.candidate.variables)
+    draft = draft_of(reproducer, proposal.options, sides, whole=found.run.fails_in_opening)
+    if found.check:
+        notes.append(Note(NoteKind.ORIGIN_OF_RIGHT_VALUE, found.check.origin))
+    draft = with_reported(draft, found.candidate.pins)
+    return validate(runner, draft, found.candidate, found, notes)
 
 
-def _not_shown(search: Search, proposal: Proposal, notes: list[str]) -> Addition:
-    report, first = proposal.report, search.tried[0]
-    failed = [attempt for attempt in search.attempts if not attempt.outcome.passed]
-    own = search.attempts[0]
+def _not_found(search: BugSearch, proposal: Proposal, notes: list[Note]) -> Addition:
+    report, own = proposal.report, search.runs[0]
+    failed = next((run for run in search.runs if not run.outcome.passed), None)
     hints = own.oracles.hints() if own.outcome.passed else []
-    refusal = NOTHING_FAILED
+    refusal = Refusal(Reason.NOTHING_FAILED)
     if hints:
-        notes.append("It printed values, but the report gives none as right that they contradict.")
-        notes.append("The draft ends with each as a comment, ready to turn into an assert.")
-    elif (
-        failed
-        and failed[0].outcome.ran
-        and (own is failed[0] or missing_package(failed[0].outcome))
-    ):
-        own = failed[0]
-        refusal = f"{SCENARIO} {scrub(search.programs.trouble(own, first))}"
-    draft = with_reported(proposal.draft, first.pins)
+        notes += [Note(NoteKind.VALUES_UNJUDGED), Note(NoteKind.DRAFT_HAS_HINTS)]
+    elif failed and failed.outcome.ran and (own is failed or missing_package(failed.outcome)):
+        own = failed
+        reason = mismatch(own.outcome, report, is_as_reported=True) or Mismatch.NO_SUCH_ERROR
+        refusal = refusal_of(reason, SCENARIO, own.outcome, report)
+    draft = with_reported(proposal.draft, search.tried[0].pins)
     source = draft.source + "".join(f"    {hint}\n" for hint in hints)
-    kept = keep_draft(replace(draft, source=source)) if report.text or hints else None
+    kept = replace(draft, source=source) if report.text or hints else None
     finding = replace(
         own.finding, job=replace(own.finding.job, case=draft), outcomes={SCENARIO: own.outcome}
     )
     notes += python_note(report, finding)
-    return Addition(report, finding, None, refusal, missing_package(own.outcome), kept, notes)
+    missing = missing_package(own.outcome)
+    return Addition(report, finding, notes, refusal=refusal, missing=missing, draft=kept)

@@ -46,10 +46,7 @@ def standalone(session: Session, finding: Finding, source: str) -> str:
     header = Header(case.path, text)
     header.put((), "dependencies", dependencies)
     if request:
-        resolution = session.environments.resolve(replace(request, sources=()))
-        put_era(
-            header, parse_case(case.path, header.text), request, resolution, session.environments
-        )
+        put_era(header, parse_case(case.path, header.text), request, session.environments)
     return header.text
 
 

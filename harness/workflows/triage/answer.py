@@ -3,17 +3,19 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from harness.corpus.case import Case
+from harness.workflows.add.notes import Note, Refusal
 from harness.workflows.bisect.descent import Origin
 from harness.workflows.reduce.workflow import Reduction
 
 
-class Conclusion(StrEnum):
+class TriageConclusion(StrEnum):
     REPRODUCED = "reproduced"
     NOT_REPRODUCED = "not reproduced"
     INCONCLUSIVE = "inconclusive"
 
 
-class Step(StrEnum):
+class TriageStep(StrEnum):
     REPORTED = "As reported"
     LATEST = "On the newest release"
     KNOWN = "Known cases"
@@ -22,7 +24,7 @@ class Step(StrEnum):
 
 
 @dataclass(frozen=True)
-class Showing:
+class ReleaseResult:
     """How the report's code ended on one release of JAX."""
 
     version: str | None = None
@@ -34,11 +36,11 @@ class Showing:
 
 @dataclass
 class Triage:
-    conclusion: Conclusion = Conclusion.INCONCLUSIVE
-    reported: Showing = field(default_factory=Showing)
+    conclusion: TriageConclusion = TriageConclusion.INCONCLUSIVE
+    reported: ReleaseResult = field(default_factory=ReleaseResult)
     # The report names no version, so `reported` is on a release that the triage chose.
     is_undated: bool = False
-    latest: Showing = field(default_factory=Showing)
+    latest: ReleaseResult = field(default_factory=ReleaseResult)
     # By id, each matching case's report.
     known: dict[str, str] = field(default_factory=dict)
     # The same of those that only give a wrong value in one of its functions, on its versions.
@@ -47,11 +49,11 @@ class Triage:
     # The releases that the bisection ran.
     tested: list[str] = field(default_factory=list)
     reduction: Reduction | None = None
-    # The draft case, or the draft that made no case: its file's name, and its text.
-    draft: tuple[str, str] | None = None
-    # What was tried, and what a reader should know of the draft.
-    notes: list[str] = field(default_factory=list)
+    # The draft case, or the draft that made no case.
+    draft: Case | None = None
+    # What was tried, what a reader should know of the draft, and why it made no case.
+    notes: list[Note | Refusal] = field(default_factory=list)
     # Why a step could not tell.
-    doubts: dict[Step, str] = field(default_factory=dict)
+    doubts: dict[TriageStep, str] = field(default_factory=dict)
     # The options that a command needs to repeat a comparison.
     flags: list[str] = field(default_factory=list)

@@ -1,6 +1,5 @@
 """Runs a report, and then asks in turn: is it still there, is it known, since when, how small."""
 
-import contextlib
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,24 +8,29 @@ from pathlib import Path
 from harness.basics.errors import HarnessError, InputError, Unavailable
 from harness.basics.files import write_atomically
 from harness.corpus.case import Case, Scenario
-from harness.corpus.loading import load_case
 from harness.corpus.requirements import name_of
 from harness.execution.findings import Finding
 from harness.plan.releases import releases_between
 from harness.verdict.status import Status
-from harness.workflows.add.programs import Programs
+from harness.workflows.add.notes import Note, NoteKind, Reason
+from harness.workflows.add.programs import Runner
 from harness.workflows.add.proposal import Proposal
-from harness.workflows.add.trial import NOTHING_FAILED
-from harness.workflows.add.workflow import add
+from harness.workflows.add.validation import Addition
+from harness.workflows.add.workflow import draft_case
 from harness.workflows.bisect.descent import RepositoryFor, origins
 from harness.workflows.bisect.workflow import BisectOptions, bisect
 from harness.workflows.reduce.workflow import ReduceOptions, reduce
 from harness.workflows.shared.compare_mode import Comparing
 from harness.workflows.shared.session import Session
 from harness.workflows.triage import known
-from harness.workflows.triage.answer import Conclusion, Showing, Step, Triage
+from harness.workflows.triage.answer import ReleaseResult, Triage, TriageConclusion, TriageStep
 
 DEFAULT_BUDGET = 900.0
+# What `add` says of other releases and of running the case, which a triage finds out better.
+_SUPERSEDED = {
+    *(NoteKind.PASSES_AS_REPORTED, NoteKind.PASSES_ON_NEWEST, NoteKind.PASSES_BEFORE_NEWEST),
+    *(NoteKind.FAILS_ON_NEWEST, NoteKind.UNCONFIRMED, NoteKind.NEEDS_PYTHON),
+}
 
 
 @dataclass(frozen=True)
@@ -50,11 +54,16 @@ class Steps:
         proposal: Proposal | None,
         repository_for: RepositoryFor,
     ) -> None:
-        """With --compare there is no proposal, and the source is a user's own file."""
+        """With --compare there is no proposal, and the source is a user's own file.
+
+        With a proposal, the session is one that `draft_case` takes.
+        """
         self.found = Triage()
         self._session, self._options, self._proposal = session, options, proposal
         self._repository_for = repository_for
         self._deadline = time.monotonic() + options.budget
+        # What to bisect and reduce, as `bisect` takes it and as read.
+        self._pattern = ""
         self._case: Case | None = None
         self._bad: Finding | None = None
         self._scenario = Scenario("")
@@ -63,37 +72,41 @@ class Steps:
                 "jax", session.environments.releases("jax"), options.first, options.last, "triage"
             )
 
-    def __iter__(self) -> Iterator[Step]:
+    def __iter__(self) -> Iterator[TriageStep]:
         if self._proposal is None:
             yield from self._compared()
             return
-        yield self._take(Step.REPORTED, self._as_reported)
+        yield self._take(TriageStep.REPORTED, self._as_reported)
         if self._case:
-            yield self._take(Step.LATEST, self._on_latest)
-            yield self._take(Step.KNOWN, self._known)
-            yield self._take(Step.CHANGES, self._changes)
+            yield self._take(TriageStep.LATEST, self._on_latest)
+            yield self._take(TriageStep.KNOWN, self._known)
+            yield self._take(TriageStep.CHANGES, self._changes)
             if not self._options.no_reduce:
-                yield self._take(Step.REDUCED, self._reduce)
+                yield self._take(TriageStep.REDUCED, self._reduce)
 
-    def _compared(self) -> Iterator[Step]:
+    def _compared(self) -> Iterator[TriageStep]:
         comparing = self._options.comparing
         self._case = self._session.workspace.select_one(self._options.source)
+        self._pattern = str(self._case.path)
         metric = ["--metric", comparing.metric] if comparing.metric else []
         self.found.flags = ["--compare", comparing.by, *metric]
-        self._take(Step.CHANGES, self._changes)
+        self._take(TriageStep.CHANGES, self._changes)
         if self.found.origins:
-            self.found.conclusion = Conclusion.REPRODUCED
-            self.found.reported = Showing(self.found.origins[0].versions[1], "reproduced")
-        elif Step.CHANGES not in self.found.doubts:
-            self.found.conclusion = Conclusion.NOT_REPRODUCED
-        yield Step.CHANGES
+            self.found.conclusion = TriageConclusion.REPRODUCED
+            self.found.reported = ReleaseResult(self.found.origins[0].versions[1], "reproduced")
+        elif TriageStep.CHANGES not in self.found.doubts:
+            self.found.conclusion = TriageConclusion.NOT_REPRODUCED
+        yield TriageStep.CHANGES
         if self.found.origins and not self._options.no_reduce:
-            yield self._take(Step.REDUCED, self._reduce)
+            yield self._take(TriageStep.REDUCED, self._reduce)
 
-    def _take(self, step: Step, work: Callable[[], None]) -> Step:
+    def _take(self, step: TriageStep, work: Callable[[], None]) -> TriageStep:
         """A step that cannot tell says so, and the others go on."""
         try:
-            if step in (Step.CHANGES, Step.REDUCED) and time.monotonic() > self._deadline:
+            if (
+                step in (TriageStep.CHANGES, TriageStep.REDUCED)
+                and time.monotonic() > self._deadline
+            ):
                 raise HarnessError("the budget was spent; run it again with a larger --budget")
             work()
         except (HarnessError, InputError, Unavailable) as error:
@@ -102,10 +115,12 @@ class Steps:
 
     def _as_reported(self) -> None:
         assert self._proposal
-        self.found.is_undated = self._proposal.is_undated
-        self._draft(self._proposal)
-        if self.found.conclusion is Conclusion.NOT_REPRODUCED and self.found.is_undated:
-            self._where_cases_fail(self._proposal)
+        # Apart from the corpus, which may have this report already.
+        proposal = self._proposal.in_folder(self._session.supervisor.scratch / "cases")
+        self.found.is_undated = proposal.is_undated
+        self._draft(proposal)
+        if self.found.conclusion is TriageConclusion.NOT_REPRODUCED and self.found.is_undated:
+            self._where_cases_fail(proposal)
 
     def _where_cases_fail(self, proposal: Proposal) -> None:
         """Only a case's own failure counts, as an old release may just lack what the code calls."""
@@ -113,66 +128,44 @@ class Steps:
         program = self._session.supervisor.scratch / "undated.py"
         write_atomically(program, code)
         releases = known.suspected_releases(program, cases)
-        programs = Programs(self._session, proposal.report, proposal.draft)
+        runner = Runner(self._session, proposal.report, proposal.draft)
+        python = [f"python=={proposal.python}"] if proposal.python else []
         for release in releases:
-            pins = [f"jax=={release}", *proposal.companions]
-            [run] = programs.run([(code, proposal.draft.scenarios[0].env)], pins)
+            pins = [f"jax=={release}", *proposal.companions, *python]
+            [run] = runner.run([(code, proposal.draft.scenarios[0].env)], pins)
             if alike := [c.id for c in cases if known.fails_alike(c, run.outcome, run.finding)]:
                 self._draft(replace(proposal, jax=release))
-                found.notes.insert(0, f"It names no version, so it ran where {alike[0]} fails.")
+                found.notes.insert(0, Note(NoteKind.RAN_WHERE_A_CASE_FAILS, alike[0]))
                 return
-        listed = ", ".join(releases)
-        tried = f", and no known failure showed on jax {listed}" if releases else ""
-        found.notes.append(f"It names no version{tried}; name a release with --jax.")
+        kind = NoteKind.NO_KNOWN_FAILURE if releases else NoteKind.NO_VERSION
+        found.notes.append(Note(kind, others=releases))
 
     def _draft(self, proposal: Proposal) -> None:
-        session, found, scratch = self._session, self.found, self._session.supervisor.scratch
-        # `add` writes into the current folder, and a triage must leave the corpus as it is.
-        anchored = replace(session, workspace=session.workspace.absolute())
-        with contextlib.chdir(scratch):
-            addition = add(anchored, proposal)
-            kept = addition.draft and addition.draft.read_text()
+        found, addition = self.found, draft_case(self._session, proposal)
         finding = addition.finding
         bugs = [each for each in finding.job.case.scenarios if each.role == "bug"]
         ran = [each for each in bugs if each.name in finding.outcomes]
         scenario = next((s for s in ran if not finding.outcomes[s.name].passed), ran[0])
-        found.notes = [
-            n
-            for n in addition.notes
-            if not n.startswith(("It passes on", "It fails on", "On jax", "Run it alone"))
-        ]
-        found.reported = _showing(finding, scenario, Status.REPRODUCED if addition.case else None)
-        if addition.case is None:
-            found.draft = (addition.draft.name, kept) if addition.draft and kept else None
-            found.notes.append(f"No case was made: {addition.refusal}.")
-            # Printed values that nothing could be held against may well be wrong.
-            is_unjudged = any(note.startswith("It printed values") for note in found.notes)
-            if addition.refusal == NOTHING_FAILED and not (is_unjudged and addition.report.text):
-                found.conclusion = Conclusion.NOT_REPRODUCED
-            return
-        found.conclusion = Conclusion.REPRODUCED
-        found.draft = addition.case.path.name, addition.case.source
-        # Under its own name, so that a second triage finds its runs in the cache.
-        path = scratch / addition.case.path.name
-        write_atomically(path, addition.case.source)
-        self._case, self._bad = load_case(path), finding
-        self._scenario = next(each for each in self._case.scenarios if each.name == scenario.name)
-        # The draft's header has taken in these options.
-        own = replace(
-            session.options,
-            python="",
-            env=proposal.secrets,
-            extras=proposal.unpublished,
-            scenarios=(scenario.name,),
-        )
-        self._session = replace(session, options=own)
+        found.conclusion = conclusion_of(addition) or found.conclusion
+        found.reported = _result(finding, scenario, Status.REPRODUCED if addition.case else None)
+        found.draft = addition.case or addition.draft
+        found.notes = [note for note in addition.notes if note.kind not in _SUPERSEDED]
+        if addition.refusal:
+            found.notes.append(addition.refusal)
+        if addition.case:
+            # Under its own name, so that a second triage finds its runs in the cache.
+            path = self._session.supervisor.scratch / addition.case.path.name
+            write_atomically(path, addition.case.source)
+            self._pattern = f"{path}::{scenario.name}"
+            self._case, self._bad = self._session.workspace.select_one(self._pattern), finding
+            self._scenario = next(s for s in self._case.scenarios if s.name == scenario.name)
 
     def _on_latest(self) -> None:
         assert self._case
         [case] = self._session.overridden([self._case])
         column = self._session.columns.one_from_flag("latest", [case])
         [finding] = self._session.run([self._session.planner.job(case, column)])
-        self.found.latest = _showing(finding, self._scenario, None)
+        self.found.latest = _result(finding, self._scenario, None)
 
     def _known(self) -> None:
         """Cases with the same report, or that expect this very failure on these versions."""
@@ -196,10 +189,9 @@ class Steps:
         return workspace.select() if workspace.paths else []
 
     def _changes(self) -> None:
-        assert self._case
         own = self._options
         options = BisectOptions(
-            str(self._case.path), first=own.first, last=own.last, comparing=own.comparing
+            self._pattern, first=own.first, last=own.last, comparing=own.comparing
         )
         timeline = bisect(self._session, options)
         self.found.tested = [timeline.labels[point] for point in timeline.tested]
@@ -222,21 +214,38 @@ class Steps:
 
     def _reduce(self) -> None:
         assert self._case
-        jax, good = ("reported", "") if self._bad else self.found.origins[0].versions[::-1]
-        for origin in self.found.origins if self._bad else ():
-            states = origin.timeline.searches[origin.change.scenario].states
-            sides = zip(origin.versions, (origin.change.before, origin.change.after), strict=True)
-            passing = [version for version, point in sides if states[point].status is Status.PASSED]
-            good = passing[0] if passing and origin.timeline.package == "jax" else good
-        if self._bad and not good and self.found.latest.status == Status.PASSED:
-            good = "latest"
+        if self._bad:
+            jax, good = "reported", self._passing_release()
+        else:
+            good, jax = self.found.origins[0].versions
         left = self._deadline - time.monotonic()
         [case] = self._session.overridden([self._case])
         options = ReduceOptions(jax, good, left, self._options.comparing)
         self.found.reduction = reduce(self._session, case, options)
 
+    def _passing_release(self) -> str:
+        """One of JAX beside the last change that has one, or else the newest; empty if none."""
+        for origin in reversed(self.found.origins):
+            states = origin.timeline.searches[origin.change.scenario].states
+            sides = zip(origin.versions, (origin.change.before, origin.change.after), strict=True)
+            passing = [version for version, point in sides if states[point].status is Status.PASSED]
+            if passing and origin.timeline.package == "jax":
+                return passing[0]
+        return "latest" if self.found.latest.status == Status.PASSED else ""
 
-def _showing(finding: Finding, scenario: Scenario, status: Status | None) -> Showing:
+
+def conclusion_of(addition: Addition) -> TriageConclusion | None:
+    """Whether the report's bug showed; None where its run cannot tell."""
+    if addition.refusal is None:
+        return TriageConclusion.REPRODUCED
+    # Printed values that nothing could be held against may well be wrong.
+    is_unjudged = addition.report.text and Note(NoteKind.VALUES_UNJUDGED) in addition.notes
+    if addition.refusal.reason is Reason.NOTHING_FAILED and not is_unjudged:
+        return TriageConclusion.NOT_REPRODUCED
+    return None
+
+
+def _result(finding: Finding, scenario: Scenario, status: Status | None) -> ReleaseResult:
     case, facts = finding.job.case, finding.facts
     names = dict.fromkeys(map(name_of, (*case.reported, *case.dependencies)))
     others = {name: facts.packages[name] for name in names if name in facts.packages}
@@ -248,4 +257,4 @@ def _showing(finding: Finding, scenario: Scenario, status: Status | None) -> Sho
         ).status
     detail = finding.outcomes[scenario.name].detail
     python = {"python": facts.python} if facts.python else {}
-    return Showing(facts.packages.get("jax"), status, detail, others | python)
+    return ReleaseResult(facts.packages.get("jax"), status, detail, others | python)

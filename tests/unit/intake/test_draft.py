@@ -1,7 +1,7 @@
 import pytest
 
-from harness.intake.draft import Wishes, draft_of
-from harness.intake.report import Report
+from harness.intake.draft import DraftOptions, draft_of
+from harness.intake.report import BugReport
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,7 @@ def test_a_wrapped_script_fails_as_the_script_did(script):
     with pytest.raises(KeyError) as direct:
         exec(script, {"__name__": "__main__"})
     module = {"__name__": "case"}
-    exec(draft_of(Report("repro.py", script), Wishes()).source, module)
+    exec(draft_of(BugReport("repro.py", script), DraftOptions()).source, module)
     with pytest.raises(KeyError) as wrapped:
         module["test_reproducer"]()
     assert wrapped.value.args == direct.value.args
@@ -30,6 +30,6 @@ def test_a_wrapped_script_fails_as_the_script_did(script):
 
 def test_variables_set_before_the_imports_move_to_the_header():
     script = "import os\nos.environ['A'] = '1'\nimport jax\nos.environ['B'] = '2'\njax.f()"
-    draft = draft_of(Report("repro.py", script), Wishes())
+    draft = draft_of(BugReport("repro.py", script), DraftOptions())
     assert draft.scenarios[0].env == {"A": "1"}
     assert '"A"' not in draft.source and 'os.environ["B"]' in draft.source

@@ -12,7 +12,7 @@ from harness.corpus.requirements import name_of, versions_of, without
 from harness.corpus.script import distribution_of
 from harness.environments.eras import find_release, first_installable_jax, newest_before
 from harness.environments.index import Release
-from harness.intake.report import ISSUE_URL, Report
+from harness.intake.report import ISSUE_URL, BugReport
 from harness.plan.columns import JAX, LATEST, REPORTED
 from harness.plan.releases import known_release
 from harness.workflows.shared.session import Session
@@ -24,7 +24,7 @@ _NOT_WALKED = ("jax", "jaxlib", "numpy", "scipy", "python")
 
 
 @dataclass(frozen=True)
-class Setting:
+class Candidate:
     """One way to run the report's code."""
 
     # What the case's `reported` would be.
@@ -33,37 +33,39 @@ class Setting:
     # False once the search has left the versions that the report states, or that its date gives.
     is_as_reported: bool = True
 
-    def with_pin(self, package: str, version: str) -> "Setting":
+    def with_pin(self, package: str, version: str) -> "Candidate":
         # Another JAX needs its own jaxlib, and perhaps another Python and NumPy.
         others = without(self.pins, _NOT_WALKED if package == JAX else [package])
         pins = sorted(
             [*others, f"{package}=={version}"], key=lambda pin: not pin.startswith("jax==")
         )
-        return Setting(tuple(pins), self.variables, is_as_reported=False)
+        return Candidate(tuple(pins), self.variables, is_as_reported=False)
 
     def __str__(self) -> str:
         return ", ".join(pin.replace("==", " ") for pin in self.pins)
 
 
 @dataclass(frozen=True)
-class Settings:
+class Candidates:
     session: Session
-    report: Report
+    report: BugReport
     # The release that the report or the draft states, and --jax and --python.
     stated: str
     jax: str
     python: str
 
-    def first(self, companions: Sequence[str], variables: Mapping[str, str]) -> Setting:
+    def first(self, companions: Sequence[str], variables: Mapping[str, str]) -> Candidate:
+        """The report's own versions, as far as --jax and --python leave them."""
         version = self._release()
-        is_other = self.stated not in ("", version)
-        pins = [f"jax=={version}", *without(companions, ["jaxlib"] * is_other)]
+        if self.stated not in ("", version):
+            companions = without(companions, ["jaxlib"])
+        pins = [f"jax=={version}", *companions]
         if self.python:
             pins = [*without(pins, ["python"]), f"python=={self.python}"]
-        return Setting(tuple(pins), variables)
+        return Candidate(tuple(pins), variables)
 
     def of_its_date(self, dependencies: Sequence[str]) -> list[str]:
-        """Where a script's `exclude-newer` alone chooses JAX, it chooses its libraries too."""
+        """Pins of a script's libraries, where its `exclude-newer` alone chooses JAX."""
         report = self.report
         if report.text or not report.date or self.stated or self.jax or report.jax_range:
             return []
@@ -72,8 +74,8 @@ class Settings:
         found = {n: newest_before(releases(n), report.date) for n in names if n not in _NOT_WALKED}
         return [f"{name}=={release.version}" for name, release in found.items() if release]
 
-    def further(self, first: Setting, ran_on: Mapping[str, str]) -> Iterator[Setting]:
-        """`ran_on` has the versions of the first run, Python's too; empty if it could not run."""
+    def further(self, first: Candidate, ran_on: Mapping[str, str]) -> Iterator[Candidate]:
+        """What to try next, the likeliest first. `ran_on` is empty if `first` could not run."""
         version = versions_of(first.pins)[JAX]
         if not ran_on and len(first.pins) > 1:
             yield replace(first, pins=first.pins[:1])
@@ -137,14 +139,14 @@ class Settings:
         series = {(*r.number.release[:2], r.number.micro // 10): r for r in reversed(older)}
         return list(series.values())[::-1][:OLDER_SERIES]
 
-    def _suspects(self, first: Setting, ran_on: Mapping[str, str]) -> list[str]:
+    def _suspects(self, first: Candidate, ran_on: Mapping[str, str]) -> list[str]:
         """The package in the traceback, or that the report was filed with, if it is not pinned."""
         link = ISSUE_URL.match(self.report.url)
         names = [*map(distribution_of, reversed(self.report.modules)), link["repo"] if link else ""]
         settled = {*versions_of(first.pins), *_NOT_WALKED}
         return [name for name in names if name in ran_on and name not in settled][:1]
 
-    def _other_differences(self, first: Setting, ran_on: Mapping[str, str]) -> list[str]:
+    def _other_differences(self, first: Candidate, ran_on: Mapping[str, str]) -> list[str]:
         """Only what was installed anyway, so no name comes from the report unconfirmed."""
         settled = {*versions_of(first.pins), "jaxlib"}
         return [

@@ -1,0 +1,68 @@
+"""What a reader should know of a draft, and why one made no case. `reports` words them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from harness.intake.symptoms import Mismatch
+
+
+class NoteKind(Enum):
+    # Of the report, and of the search for its bug.
+    COMMENTS_UNREAD = auto()
+    OTHER_PYTHON = auto()
+    TRIED = auto()
+    ORIGIN_OF_RIGHT_VALUE = auto()
+    VALUES_UNJUDGED = auto()
+    DRAFT_HAS_HINTS = auto()
+    # Of a scenario.
+    FLAKY = auto()
+    UNSTABLE = auto()
+    DID_NOT_FAIL = auto()
+    WORKAROUND_FAILS = auto()
+    # Of other releases.
+    PASSES_AS_REPORTED = auto()
+    FAILS_THOUGH_SAID_TO_WORK = auto()
+    PASSES_ON_NEWEST = auto()
+    FAILS_ON_NEWEST = auto()
+    PASSES_BEFORE_NEWEST = auto()
+    UNCONFIRMED = auto()
+    # Of the header.
+    JAXLIB_DROPPED = auto()
+    NEEDS_PYTHON = auto()
+    NOT_IN_HEADER = auto()
+    # Of a triage of a script that names no version.
+    RAN_WHERE_A_CASE_FAILS = auto()
+    NO_KNOWN_FAILURE = auto()
+    NO_VERSION = auto()
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: NoteKind
+    # The scenario, release or case that it is about, and any further ones.
+    subject: str = ""
+    others: Sequence[str] = ()
+    # How the run in question ended.
+    detail: str = ""
+
+
+class Reason(Enum):
+    NOTHING_FAILED = auto()
+    CONTROL_FAILS = auto()
+    CONTROL_DID_NOT_RUN = auto()
+    NO_SIGNATURE = auto()
+    FAILS_WHILE_LOADING = auto()
+    FAILS_OTHERWISE_AS_A_SCENARIO = auto()
+    FAILS_WHERE_SAID_TO_WORK = auto()
+
+
+@dataclass(frozen=True)
+class Refusal:
+    reason: Reason | Mismatch
+    scenario: str = ""
+    detail: str = ""
+    # The release that is said to work; the package that is missing; the report's exception.
+    release: str = ""
+    package: str = ""
+    exception: str = ""
