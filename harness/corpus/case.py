@@ -3,22 +3,30 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from harness.corpus.conditions import ALWAYS, When
 
-ROLES = ("bug", "control", "workaround")
 DEFAULT_TIMEOUT = 300.0
 # The scenario that is the whole file, run as `__main__`.
 WHOLE_FILE = "main"
 
 
-@dataclass(frozen=True)
-class Rule:
-    """A known failure: where it is expected, and its signature."""
+class Role(StrEnum):
+    """What a scenario is for. Reports list them in this order."""
 
-    when: When = ALWAYS
+    BUG = "bug"
+    CONTROL = "control"
+    WORKAROUND = "workaround"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Signature:
+    """What a failure looks like: how the process ended, words of its message, and a frame."""
+
     raises: tuple[str, ...] = ()
     signal: tuple[str, ...] = ()
     exit: int | None = None
@@ -26,9 +34,34 @@ class Rule:
     match: str = ""
     via: str = ""
 
+    @classmethod
+    def from_table(cls, table: Mapping[str, Any]) -> "Signature":
+        """From results.json, where one name may stand without its list."""
+
+        def names(key: str) -> tuple[str, ...]:
+            found = table.get(key) or []
+            return tuple(map(str, found if isinstance(found, list) else [found]))
+
+        return Signature(
+            raises=names("raises"),
+            signal=names("signal"),
+            exit=table.get("exit"),
+            hangs="hangs" in table,
+            match=str(table.get("match", "")),
+            via=str(table.get("via", "")),
+        )
+
+    @property
+    def names(self) -> list[str]:
+        """The exceptions' classes, without their modules, or the signals."""
+        return [name.rpartition(".")[2] for name in self.raises or self.signal]
+
+    def expected(self, when: When) -> "Rule":
+        """The rule that expects this failure there."""
+        return Rule(when, **{each.name: getattr(self, each.name) for each in fields(Signature)})
+
     def as_table(self) -> dict[str, object]:
         table: dict[str, object] = {
-            "when": self.when.text,
             "raises": list(self.raises),
             "signal": list(self.signal),
             "exit": self.exit,
@@ -37,6 +70,21 @@ class Rule:
             "via": self.via,
         }
         return {k: v for k, v in table.items() if v or (k == "exit" and v is not None)}
+
+
+@dataclass(frozen=True)
+class Rule(Signature):
+    """A known failure: a signature, and where it is expected."""
+
+    when: When = ALWAYS
+
+    @property
+    def signature(self) -> Signature:
+        return Signature(**{each.name: getattr(self, each.name) for each in fields(Signature)})
+
+    def as_table(self) -> dict[str, object]:
+        when: dict[str, object] = {"when": self.when.text} if self.when.text else {}
+        return when | super().as_table()
 
     def __str__(self) -> str:
         """The rule as it is written in a header."""
@@ -56,7 +104,7 @@ def _toml_value(key: str, value: object) -> str:
 @dataclass(frozen=True)
 class Scenario:
     name: str
-    role: str = "bug"
+    role: Role = Role.BUG
     controls: tuple[str, ...] = ()
     requires: When = ALWAYS
     known_failures: tuple[Rule, ...] = ()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness.basics.errors import InputError
 from harness.basics.patterns import is_found
-from harness.corpus.case import Case, Rule
+from harness.corpus.case import Case, Role, Rule
 from harness.corpus.fields import Fields
 from harness.corpus.loading import load_case
 from harness.corpus.metadata import find_block, read_metadata
@@ -56,16 +56,16 @@ def _header_problems(case: Case, header: Fields) -> Iterator[tuple[Fields, str]]
             "at which the bug shows.",
         )
     roles = {scenario.role for scenario in case.scenarios}
-    if "bug" not in roles:
+    if Role.BUG not in roles:
         yield table["scenarios"], 'has no bug scenario; give one role = "bug".'
-    if "control" not in roles:
+    if Role.CONTROL not in roles:
         yield (
             table["scenarios"],
             'has no control; add the nearest program without the trigger, with role = "control".',
         )
-    for scenario in (scenario for scenario in case.scenarios if scenario.role == "bug"):
+    for scenario in (scenario for scenario in case.scenarios if scenario.role is Role.BUG):
         own, name = table["scenarios"][scenario.name], scenario.name
-        if "control" in roles and not scenario.controls:
+        if Role.CONTROL in roles and not scenario.controls:
             yield own["controls"], f"no control vouches for {name}; name one in `controls`."
         if not scenario.known_failures:
             yield own, f"{name} has no signature; run it where it fails, then `jaxbugs accept`."

@@ -4,7 +4,7 @@ import signal
 from dataclasses import replace
 
 from harness.basics.errors import suggest
-from harness.corpus.case import DEFAULT_TIMEOUT, ROLES, Rule, Scenario
+from harness.corpus.case import DEFAULT_TIMEOUT, Role, Rule, Scenario
 from harness.corpus.conditions import ALWAYS, When, parse_when
 from harness.corpus.fields import Fields, parse_class_name, parse_pattern
 
@@ -16,7 +16,7 @@ MAX_REPEAT = 10_000
 
 def read_scenarios(tables: dict[str, Fields]) -> tuple[Scenario, ...]:
     scenarios = [_read_scenario(name, table) for name, table in tables.items()]
-    controls = tuple(scenario.name for scenario in scenarios if scenario.role == "control")
+    controls = tuple(scenario.name for scenario in scenarios if scenario.role is Role.CONTROL)
     return tuple(
         replace(scenario, controls=_read_controls(scenario, tables[scenario.name], controls))
         for scenario in scenarios
@@ -40,13 +40,13 @@ def _read_scenario(name: str, table: Fields) -> Scenario:
     role = table["role"].text().lower()
     if not role:
         table.fail(f'{name} has no role; add role = "bug", "control" or "workaround".')
-    if role not in ROLES:
-        table["role"].fail(f"unknown role {role!r}; {suggest(role, ROLES)}")
+    if role not in list(Role):
+        table["role"].fail(f"unknown role {role!r}; {suggest(role, map(str, Role))}")
     return Scenario(
         name=name,
-        role=role,
+        role=Role(role),
         requires=read_when(table["requires"]),
-        known_failures=tuple(map(_read_rule, table["known_failures"].items())),
+        known_failures=tuple(map(read_rule, table["known_failures"].items())),
         env=read_variables(table["env"]),
         timeout=_read_timeout(table["timeout"]),
         repeat=table["repeat"].whole_number(1, MAX_REPEAT) if table["repeat"].present else 1,
@@ -56,9 +56,9 @@ def _read_scenario(name: str, table: Fields) -> Scenario:
 def _read_controls(scenario: Scenario, table: Fields, controls: tuple[str, ...]) -> tuple[str, ...]:
     field = table["controls"]
     if not field.present:
-        return () if scenario.role == "control" else controls
+        return () if scenario.role is Role.CONTROL else controls
     names = field.each(str, or_one=True)
-    if names and scenario.role == "control":
+    if names and scenario.role is Role.CONTROL:
         field.fail("a control is never masked, so it has no controls; remove the key.")
     for name in names:
         if name not in controls:
@@ -75,7 +75,7 @@ def _read_timeout(field: Fields) -> float:
     return float(seconds)
 
 
-def _read_rule(table: Fields) -> Rule:
+def read_rule(table: Fields) -> Rule:
     table.only(("when", *FAILURE_KINDS, "match", "via"))
     kinds = [kind for kind in FAILURE_KINDS if table[kind].present and table[kind].value != []]
     if len(kinds) != 1:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from harness.corpus.case import WHOLE_FILE, Case, Scenario
+from harness.corpus.case import WHOLE_FILE, Case, Role, Scenario
 from harness.corpus.script import Function, top_level_functions
 from harness.corpus.syntax import (
     executed,
@@ -35,7 +35,7 @@ class Start:
 
 
 def follow_start(case: Case, tree: ast.Module) -> Start:
-    bugs = {scenario.name: scenario for scenario in case.scenarios if scenario.role == "bug"}
+    bugs = {scenario.name: scenario for scenario in case.scenarios if scenario.role is Role.BUG}
     functions = top_level_functions(tree)
     start, first_import = Start(), 0
     for statement in tree.body:
@@ -53,7 +53,7 @@ def follow_start(case: Case, tree: ast.Module) -> Start:
 
 
 def main_block_problems(case: Case, tree: ast.Module) -> Iterator[tuple[int, str]]:
-    bugs = [scenario.name for scenario in case.scenarios if scenario.role == "bug"]
+    bugs = [scenario.name for scenario in case.scenarios if scenario.role is Role.BUG]
     if not bugs or WHOLE_FILE in bugs:
         return
     guards = [node.lineno for node in tree.body if is_main_guard(node)]

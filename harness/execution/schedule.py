@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from harness.basics.errors import HarnessError, Interrupted, Unavailable
-from harness.corpus.case import Scenario
+from harness.corpus.case import Role, Scenario
 from harness.corpus.requirements import name_of
 from harness.environments.model import Request
 from harness.environments.provider import Lease, Provider
@@ -228,7 +228,7 @@ class Schedule:
         if not scenarios and self.confirm_news:
             scenarios = finding.unconfirmed()
             # A control's second run may mask the others.
-            scenarios = [s for s in scenarios if s.role == "control"] or scenarios
+            scenarios = [s for s in scenarios if s.role is Role.CONTROL] or scenarios
         if not scenarios:
             self._end(group, finding)
             return

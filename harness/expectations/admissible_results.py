@@ -11,7 +11,7 @@ from pathlib import Path
 
 from harness.basics.errors import InputError
 from harness.basics.patterns import is_found
-from harness.corpus.case import Case, Rule, Scenario
+from harness.corpus.case import Case, Role, Rule, Scenario
 from harness.corpus.conditions import ALWAYS, THIS_SYSTEM, Coordinates, System
 from harness.corpus.fields import Fields, parse_requirement
 from harness.corpus.requirements import name_of
@@ -107,7 +107,7 @@ def flaw_in(
     if flaw := _did_not_load(result, claimed):
         return flaw
     for other in results:
-        is_beside = other.role == "control" and facts_of(other) == facts_of(result)
+        is_beside = other.role is Role.CONTROL and facts_of(other) == facts_of(result)
         if is_beside and _did_not_load(other, claimed):
             return f"has a control that cannot load ({other.detail}); mend {other.scenario}"
     if result.news and result.status is not Status.PASSED and not rule_from(result.signature):

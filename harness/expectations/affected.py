@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from packaging.version import Version
 
+from harness.corpus.case import Role
 from harness.corpus.conditions import THIS_SYSTEM, When
 from harness.expectations.bug_history import BugHistory, Trial, Versions, when_from
 from harness.verdict.status import Status
@@ -63,7 +64,7 @@ def applies(story: BugHistory, setup: AskedVersions) -> bool:
 def judge(story: BugHistory, setup: AskedVersions) -> Judgement:
     """The gravest answer among the case's bug scenarios."""
     return min(
-        (_judge_scenario(story, name, setup) for name in story.named("bug")),
+        (_judge_scenario(story, name, setup) for name in story.named(Role.BUG)),
         key=lambda each: (list(Answer).index(each.answer), list(Basis).index(each.basis)),
         default=_undecided("the case has no bug scenario"),
     )
@@ -72,14 +73,14 @@ def judge(story: BugHistory, setup: AskedVersions) -> Judgement:
 def working_workarounds(story: BugHistory, setup: AskedVersions) -> list[str]:
     """Those seen to pass beside the bug, unless a rule or a run says that they fail here."""
     beside = [
-        t for t in story.trials if Status.REPRODUCED in map(t.statuses.get, story.named("bug"))
+        t for t in story.trials if Status.REPRODUCED in map(t.statuses.get, story.named(Role.BUG))
     ]
     same = [
         t for t in beside if all(t.versions.get(a) == setup.versions.get(a) for a in story.axes)
     ]
     return [
         name
-        for name in story.named("workaround")
+        for name in story.named(Role.WORKAROUND)
         if {t.statuses[name] for t in same or beside if name in t.statuses} == {Status.PASSED}
         and _any_holds(story.whens[name], setup) is False
         and setup.satisfies(when_from(story.scenario(name).requires)) is not False

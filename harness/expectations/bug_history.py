@@ -8,12 +8,12 @@ from functools import cache, cached_property
 
 from packaging.version import InvalidVersion, Version
 
-from harness.corpus.case import Case
+from harness.corpus.case import Case, Role
 from harness.corpus.conditions import ALWAYS, WORDS, Coordinates, System, When, parse_when
 from harness.expectations.admissible_results import facts_of, is_told_by_versions
 from harness.expectations.evidence import case_info_with_evidence, read_evidence
 from harness.results.model import CaseInfo, Result, ScenarioInfo
-from harness.verdict.status import State, Status, roll_up
+from harness.verdict.status import Status, roll_up
 
 # The tag of a bug that gives a wrong result and no error.
 SILENT = "silent-wrong"
@@ -35,11 +35,11 @@ class BugHistory:
     info: CaseInfo
     trials: Sequence[Trial]
 
-    def named(self, role: str) -> list[str]:
+    def named(self, role: Role) -> list[str]:
         return [name for name, its in self.info.roles.items() if its == role]
 
     def scenario(self, name: str) -> ScenarioInfo:
-        return self.info.scenarios.get(name) or ScenarioInfo(controls=self.named("control"))
+        return self.info.scenarios.get(name) or ScenarioInfo(controls=self.named(Role.CONTROL))
 
     @cached_property
     def whens(self) -> dict[str, list[When]]:
@@ -52,7 +52,7 @@ class BugHistory:
 
     @cached_property
     def bug_whens(self) -> list[When]:
-        return [when for name in self.named("bug") for when in self.whens[name]]
+        return [when for name in self.named(Role.BUG) for when in self.whens[name]]
 
     @cached_property
     def library(self) -> str:
@@ -84,16 +84,16 @@ class BugHistory:
     def is_silent(self) -> bool:
         return SILENT in self.info.tags
 
-    def state_of(self, trial: Trial) -> State:
-        return roll_up(trial.statuses.get(name) for name in self.named("bug"))
+    def state_of(self, trial: Trial) -> Status:
+        return roll_up(trial.statuses.get(name) for name in self.named(Role.BUG))
 
-    def trials_that(self, *states: State) -> list[Trial]:
+    def trials_that(self, *states: Status) -> list[Trial]:
         return [trial for trial in self.trials if self.state_of(trial) in states]
 
     @cached_property
     def newest(self) -> list[Trial]:
         """The trials on the newest releases: of the deciding packages first, then of JAX."""
-        ran = [t for t in self.trials if self.state_of(t) is not State.UNTESTED]
+        ran = [t for t in self.trials if self.state_of(t) is not Status.UNTESTED]
         keys = [[t.versions.get(p, Version("0")) for p in (*self.packages, "jax")] for t in ran]
         top = max(keys, default=None)
         return [trial for trial, key in zip(ran, keys, strict=True) if key == top]
@@ -101,7 +101,7 @@ class BugHistory:
     @cached_property
     def fixed_in(self) -> dict[str, Version]:
         """Where the rules end, if the newest runs pass. Each entry is enough by itself."""
-        if {self.state_of(trial) for trial in self.newest} != {State.PASSED}:
+        if {self.state_of(trial) for trial in self.newest} != {Status.PASSED}:
             return {}
         fixes = {}
         for package in self.packages:
@@ -111,7 +111,7 @@ class BugHistory:
                     t for t in self.trials if t.versions.get(package, Version("0")) >= max(ends)
                 ]
                 states = {self.state_of(trial) for trial in later}
-                if State.PASSED in states and State.REPRODUCED not in states:
+                if Status.PASSED in states and Status.REPRODUCED not in states:
                     fixes[package] = max(ends)
         return fixes
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from harness.results.model import CaseInfo, Result
-from harness.verdict.status import Status
 
 MAX_FRAMES = 100
 MAX_FAILURE_CHARACTERS = 300
@@ -40,7 +39,7 @@ class Clues:
 
 
 def clues_of(info: CaseInfo, results: Iterable[Result]) -> Clues:
-    failed = [r for r in results if r.status.ran and r.status is not Status.PASSED]
+    failed = [r for r in results if r.status.is_failure]
     failures = {plain(r.detail.partition("\n")[0][:MAX_FAILURE_CHARACTERS]): 0 for r in failed}
     # A traceback ends where it went wrong, and a dump of a crash or a hang starts there.
     ends = (r.output[:1500] + "\n" + r.output[-1500:] for r in failed)

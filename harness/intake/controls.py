@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from harness.corpus.case import Role
 from harness.intake.completion import with_imports
 
 _LOOP = """
@@ -23,7 +24,7 @@ class SideScenario:
     """A scenario beside the bug's."""
 
     name: str
-    role: str
+    role: Role
     # A whole program; empty where it is the bug's own, with other variables.
     code: str = ""
     variables: Mapping[str, str] = field(default_factory=dict)
@@ -34,15 +35,17 @@ def derived_controls(
 ) -> Iterator[SideScenario]:
     """The nearest to the bug come first. `failing` counts the top-level statement that raised."""
     if variables:
-        yield SideScenario("test_without_the_variables", "control")
+        yield SideScenario("test_without_the_variables", Role.CONTROL)
     if failing and (start := _working_start(code, failing)):
-        yield SideScenario("test_the_part_that_works", "control", start, variables)
+        yield SideScenario("test_the_part_that_works", Role.CONTROL, start, variables)
     if re.search(r"jit\b", code):
-        yield SideScenario("test_without_jit", "control", "", {**variables, "JAX_DISABLE_JIT": "1"})
+        yield SideScenario(
+            "test_without_jit", Role.CONTROL, "", {**variables, "JAX_DISABLE_JIT": "1"}
+        )
     looping, count = re.subn(r"\b(?:jax\.)?vmap\b(?=[(\n])(?<!import vmap)", "looped", code)
     if count and "_axes" not in code and "axis_name" not in code:
         yield SideScenario(
-            "test_without_vmap", "control", with_imports(_after_imports(looping)), variables
+            "test_without_vmap", Role.CONTROL, with_imports(_after_imports(looping)), variables
         )
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.basics.errors import InputError, suggest
-from harness.corpus.case import WHOLE_FILE, Case, Scenario
+from harness.corpus.case import WHOLE_FILE, Case, Role, Scenario
 from harness.corpus.editing.formatting import formatted, with_sorted_imports
 from harness.corpus.editing.header import CASE, SCENARIOS, Header
 from harness.corpus.lint import CASE_ID
@@ -176,14 +176,14 @@ def _is_provided(guess: str, original: Case, options: DraftOptions) -> bool:
 
 
 def _roles(roles: dict[str, str], options: DraftOptions, place: str) -> dict[str, str]:
-    for role, names in (("control", options.controls), ("workaround", options.workarounds)):
+    for role, names in ((Role.CONTROL, options.controls), (Role.WORKAROUND, options.workarounds)):
         for name in names:
             if name not in roles:
                 raise InputError(f"--{role}: {place} has no {name!r}; {suggest(name, roles)}")
             roles[name] = role
     if both := set(options.controls) & set(options.workarounds):
         raise InputError(f"--control and --workaround both name {min(both)}; give it one role.")
-    if "bug" not in roles.values():
+    if Role.BUG not in roles.values():
         raise InputError(f"{place}: has no bug scenario; leave one test_* function that role.")
     return roles
 

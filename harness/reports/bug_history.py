@@ -6,24 +6,17 @@ from itertools import groupby
 
 from packaging.version import Version
 
+from harness.corpus.case import Role
 from harness.expectations.bug_history import BugHistory, Trial
-from harness.reports.wording import join
-from harness.verdict.status import State, Status
-
-SEEN, PASSES = "seen", "passes"
-VERBS = {
-    State.REPRODUCED: SEEN,
-    State.FAILED: "fails otherwise",
-    State.MASKED: "masked",
-    State.PASSED: PASSES,
-}
+from harness.reports.wording import join, look_of
+from harness.verdict.status import Status
 
 
 def tell(story: BugHistory) -> str:
     """Like `seen on diffrax 0.4.0 to 0.7.0 (3 releases run); fixed in diffrax 0.7.1`."""
-    seen = story.trials_that(State.REPRODUCED)
+    seen = story.trials_that(Status.REPRODUCED)
     if not seen:
-        spans = _spans(story, lambda trial: VERBS.get(story.state_of(trial)))
+        spans = _spans(story, lambda trial: _verb(story.state_of(trial)))
         return f"not seen in any run; {spans}" if spans else "no run is on record"
     return "; ".join(filter(None, [_where_seen(story, seen), _start(story, seen), tell_fix(story)]))
 
@@ -32,52 +25,66 @@ def tell_fix(story: BugHistory) -> str:
     if story.fixed_in:
         return "fixed in " + " or ".join(_fix(story, *each) for each in story.fixed_in.items())
     states = {story.state_of(trial) for trial in story.newest}
-    if not states or State.REPRODUCED in states:
+    if not states or Status.REPRODUCED in states:
         return "no fix known"
-    if states == {State.PASSED}:
+    if states == {Status.PASSED}:
         return f"passes on {_ranges(story.packages, story.newest)}, but no fix is on record"
-    last_seen = _last(story.trials_that(State.REPRODUCED), "jax")
+    last_seen = _last(story.trials_that(Status.REPRODUCED), "jax")
     later = [t for t in story.trials if t.versions.get("jax", last_seen) > last_seen]
-    passing = [trial for trial in later if story.state_of(trial) is State.PASSED]
+    passing = [trial for trial in later if story.state_of(trial) is Status.PASSED]
     unclear = [t for t in later if t.versions["jax"] > _last(passing, "jax")] or story.newest
-    verb = "masked" if State.MASKED in states else "not told"
+    is_masked = Status.MASKED in states
+    verb = "masked" if is_masked else "not told"
     return (
         (f"passes on {_ranges(story.packages, passing)}, but " if passing else "")
         + f"{verb} on {_ranges(['jax'], unclear) or 'the newest run'}"
-        + (", where a control fails too" if verb == "masked" else "")
+        + (", where a control fails too" if is_masked else "")
         + ", so no fix is confirmed"
     )
 
 
 def tell_scenario(story: BugHistory, name: str) -> str:
-    role = story.info.roles.get(name)
+    """Like `works on jax 0.4.34 to 0.7.2; passes on jax 0.8.0`."""
+    role = story.info.roles[name]
 
     def verb(trial: Trial) -> str | None:
-        if (status := trial.statuses.get(name)) is None:
-            return None
-        if role == "bug" or status is Status.MASKED:
-            return VERBS.get(State(status))
-        if status is not Status.PASSED:
-            return "fails"
-        # A pass shows that a workaround works only where there was a bug to work around.
-        helps = role == "workaround" and story.state_of(trial) is State.REPRODUCED
-        return "works" if helps else PASSES
+        status = trial.statuses.get(name)
+        if status is None or role is Role.BUG:
+            return _verb(status)
+        return scenario_verb(role, status, story.state_of(trial))
 
     return _spans(story, verb) or "not tested"
+
+
+def scenario_verb(role: Role, status: Status, of_case: Status) -> str:
+    """What a scenario did, in a word that fits its role."""
+    if role is not Role.BUG and status is Status.REPRODUCED:
+        return look_of(Status.FAILED).verb
+    # A pass shows that a workaround works only where there was a bug to work around.
+    if role is Role.WORKAROUND and status is Status.PASSED and of_case is Status.REPRODUCED:
+        return "works"
+    return look_of(status).verb
+
+
+def _verb(status: Status | None) -> str | None:
+    if status is Status.FAILED:
+        return "fails otherwise"
+    return look_of(status).verb if status and status.ran else None
 
 
 def _where_seen(story: BugHistory, seen: Sequence[Trial]) -> str:
     if len(story.axes) != 1:
         return f"seen on {_ranges(story.axes, seen) or 'its own columns'}{_backend(story, seen)}"
     stretches = _stretches(story.axes[0], story.trials, lambda t: _decisive(story, t))
-    spans = [versions for verbs, versions in stretches if SEEN in verbs]
+    spans = [versions for verbs, versions in stretches if _verb(Status.REPRODUCED) in verbs]
     tried = sum(map(len, spans))
     runs = f" ({tried} releases run)" if any(len(span) > 1 for span in spans) else ""
     return f"seen on {story.axes[0]} {join(list(map(_span, spans)))}{runs}{_backend(story, seen)}"
 
 
 def _decisive(story: BugHistory, trial: Trial) -> str | None:
-    return {State.REPRODUCED: SEEN, State.PASSED: PASSES}.get(story.state_of(trial))
+    status = story.state_of(trial)
+    return _verb(status) if status in (Status.REPRODUCED, Status.PASSED) else None
 
 
 def _backend(story: BugHistory, seen: Sequence[Trial]) -> str:
@@ -92,12 +99,12 @@ def _start(story: BugHistory, seen: Sequence[Trial]) -> str:
         return ""
     axis = story.axes[0]
     first = min(_versions(seen, axis), default=Version("0"))
-    earlier = [v for v in _versions(story.trials_that(State.PASSED), axis) if v < first]
+    earlier = [v for v in _versions(story.trials_that(Status.PASSED), axis) if v < first]
     return f"not yet on {axis} {max(earlier)}" if earlier else ""
 
 
 def _fix(story: BugHistory, package: str, version: Version) -> str:
-    first = min(v for v in _versions(story.trials_that(State.PASSED), package) if v >= version)
+    first = min(v for v in _versions(story.trials_that(Status.PASSED), package) if v >= version)
     return f"{package} {version}" + (
         "" if first == version else f" (first seen to pass on {first})"
     )

@@ -2,30 +2,50 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple, assert_never
 
-from harness.verdict.status import State
+from harness.verdict.status import Status
 
-GLYPHS = {
-    State.REPRODUCED: "●",
-    State.FAILED: "✕",
-    State.ERROR: "⊘",
-    State.MASKED: "◌",
-    State.PARTIAL: "◐",
-    State.PASSED: "✓",
-    State.SKIPPED: "»",
-    State.UNTESTED: "·",
-}
 
-MEANINGS = {
-    State.REPRODUCED: "failed with one of the case's own signatures",
-    State.FAILED: "failed in some other way",
-    State.ERROR: "the environment or the harness broke",
-    State.MASKED: "failed, but so did a control, so it proves nothing",
-    State.PARTIAL: "some bug scenarios passed, and the others did not run",
-    State.PASSED: "ran to its end",
-    State.SKIPPED: "cannot run there",
-    State.UNTESTED: "not part of this run",
-}
+class Look(NamedTuple):
+    """How every format shows a status."""
+
+    glyph: str
+    # A colour of page.css, and a style of rich for the terminal.
+    hue: str
+    style: str
+    # The height of its bar among earlier runs, in percent.
+    height: int
+    # As in "passes on 0.7.2"; empty where a row's summary leaves it out.
+    verb: str
+    meaning: str
+    # As in "test_bug was masked", where the status's own word does not fit there.
+    past: str = ""
+
+
+def look_of(status: Status) -> Look:
+    match status:
+        case Status.REPRODUCED:
+            meaning = "failed with one of the case's own signatures"
+            return Look("●", "orange", "red", 100, "seen", meaning)
+        case Status.FAILED:
+            return Look("✕", "red", "magenta", 100, "fails", "failed in some other way")
+        case Status.ERROR:
+            meaning = "the environment or the harness broke"
+            return Look("⊘", "amber", "bold red", 65, "error", meaning, "ended in an error")
+        case Status.MASKED:
+            meaning = "failed, but so did a control, so it proves nothing"
+            return Look("◌", "violet", "yellow", 65, "masked", meaning, "was masked")
+        case Status.PARTIAL:
+            meaning = "some bug scenarios passed, and the others did not run"
+            return Look("◐", "link", "", 35, "passes in part", meaning)
+        case Status.PASSED:
+            return Look("✓", "green", "green", 35, "passes", "ran to its end")
+        case Status.SKIPPED:
+            return Look("»", "faint", "dim", 15, "", "cannot run there", "was skipped")
+        case Status.UNTESTED:
+            return Look("·", "faint", "", 15, "", "not part of this run")
+    assert_never(status)
 
 
 def count(number: int, noun: str) -> str:

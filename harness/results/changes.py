@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from harness.corpus.case import Role
 from harness.results.history_record import PastResult, Record, StoredEnvironment
 from harness.results.model import Change, Key, Run, Trail
-from harness.verdict.status import State, Status, roll_up
+from harness.verdict.status import Status, roll_up
 
 TRAIL_LENGTH = 13
 
@@ -82,17 +83,17 @@ def _trails(run: Run, records: Sequence[Record]) -> list[Trail]:
     places = sorted({(r.case, r.column, r.backend) for r in run.results if r.column in moving})
     states = [_case_states(record, moving) for record in records]
     return [
-        Trail(*place, [night.get(place, State.UNTESTED) for night in states])
+        Trail(*place, [night.get(place, Status.UNTESTED) for night in states])
         for place in places
-        if any(night.get(place, State.SKIPPED) is not State.SKIPPED for night in states)
+        if any(night.get(place, Status.SKIPPED) is not Status.SKIPPED for night in states)
     ]
 
 
-def _case_states(record: Record, columns: set[str]) -> dict[tuple[str, str, str], State]:
+def _case_states(record: Record, columns: set[str]) -> dict[tuple[str, str, str], Status]:
     bugs: dict[str, list[str]] = defaultdict(list)
     statuses: dict[tuple[str, str, str], dict[str, Status]] = defaultdict(dict)
     for row in record.rows:
-        if row.role != "bug":
+        if row.role is not Role.BUG:
             continue
         bugs[row.case].append(row.scenario)
         for cell in row.cells:

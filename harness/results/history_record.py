@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from harness.basics.files import digest
+from harness.corpus.case import Role
 from harness.results.model import Key, Run
 from harness.verdict.status import Status
 
@@ -34,7 +35,7 @@ class Row:
     case: str
     case_digest: str
     scenario: str
-    role: str
+    role: Role
     cells: list[Cell]
 
 

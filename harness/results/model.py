@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from harness.verdict.status import News, State, Status
+from harness.corpus.case import Role
+from harness.verdict.status import News, Status
 
 MAX_SHARDS = 1000
 
@@ -16,7 +17,7 @@ class Result:
 
     case: str
     scenario: str
-    role: str
+    role: Role
     column: str
     backend: str
     status: Status
@@ -49,6 +50,10 @@ class Result:
     # As a `when` names them, like linux and x86_64.
     platform: str = ""
     machine: str = ""
+
+    def __post_init__(self) -> None:
+        if self.status.is_rolled_up:
+            raise ValueError(f"{self.status.value!r} is the status of a case, not of one result")
 
     @property
     def key(self) -> Key:
@@ -91,7 +96,7 @@ class CaseInfo:
     # Each scenario's `known_failures`, as in the header; `raises` and `signal` are lists.
     known_failures: dict[str, list[dict[str, object]]] = field(default_factory=dict)
     # Each scenario's role, so that a report can tell when a bug scenario did not run.
-    roles: dict[str, str] = field(default_factory=dict)
+    roles: dict[str, Role] = field(default_factory=dict)
     # How a user's own file was read, and what was left out of it.
     reading: str = ""
     # The rest is empty for a user's own file. These are the names through which the bug is met.
@@ -156,7 +161,7 @@ class Trail:
     case: str
     column: str
     backend: str
-    states: list[State]
+    states: list[Status]
 
 
 @dataclass(frozen=True)
@@ -165,7 +170,7 @@ class LeftOut:
 
     case: str
     column: str
-    kept: State
+    kept: Status
 
 
 @dataclass(frozen=True)

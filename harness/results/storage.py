@@ -9,6 +9,7 @@ import msgspec
 from harness.basics.errors import InputError
 from harness.basics.files import read_input, write_atomically
 from harness.results.model import Run
+from harness.verdict.status import Status
 
 FORMAT = 1
 MAX_STORED_BYTES = 1_000_000_000
@@ -77,6 +78,8 @@ def _refuse_constant(name: str) -> None:
 def render_schema() -> str:
     _, definitions = msgspec.json.schema_components([Run], schema_hook=_any_value)
     run = definitions.pop("Run")
+    of_one_result = sorted(status for status in Status if not status.is_rolled_up)
+    definitions["Result"]["properties"]["status"] = {"enum": of_one_result}
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "jaxbugs results.json",

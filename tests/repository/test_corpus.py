@@ -5,7 +5,7 @@ from packaging.version import Version
 from harness.corpus.workspace import Workspace
 from harness.expectations.bug_history import histories_of
 from harness.reports.bug_history import tell
-from harness.verdict.status import State
+from harness.verdict.status import Status
 
 from support.paths import REPOSITORY
 
@@ -18,7 +18,7 @@ def test_the_counts():
         return {trial.versions.get("jax", Version("0")) for trial in trials}
 
     newest = max(version for story in STORIES for version in jax_of(story.trials))
-    alive = sum(newest in jax_of(story.trials_that(State.REPRODUCED)) for story in STORIES)
+    alive = sum(newest in jax_of(story.trials_that(Status.REPRODUCED)) for story in STORIES)
     silent = sum(story.is_silent for story in STORIES)
     libraries = sum(story.library not in ("", "jax") for story in STORIES)
     devices = sum("multi-device" in story.info.tags for story in STORIES)

@@ -4,11 +4,12 @@ import random
 from dataclasses import replace
 from typing import Any
 
+from harness.corpus.case import Role
 from harness.results.model import CaseInfo, ColumnInfo, Result, Run
 from harness.verdict.status import News, Status
 
 DATE = "2026-12-25T09:00:00Z"
-SCENARIOS = {"test_bug": "bug", "test_control": "control", "test_workaround": "workaround"}
+SCENARIOS = {f"test_{role}": role for role in Role}
 PROJECTS = ["brax", "diffrax", "equinox", "flax", "jax", "optax"]
 SUBJECTS = ["A scan's carry", "The gradient of a while loop", "A typed key", "A custom VJP"]
 TROUBLES = ["leaks a tracer under jit", "is NaN under vmap", "loses its dtype inside a checkpoint"]
@@ -18,12 +19,13 @@ def result(status: str = "passed", news: str | None = None, **fields: Any) -> Re
     defaults: dict[str, Any] = {
         "case": "lib_1_leak",
         "scenario": "test_bug",
-        "role": SCENARIOS.get(fields.get("scenario", ""), "bug"),
+        "role": SCENARIOS.get(fields.get("scenario", ""), Role.BUG),
         "column": "0.7.2",
         "backend": "cpu",
         "date": DATE,
     }
-    return Result(status=Status(status), news=News(news) if news else None, **defaults | fields)
+    fields = defaults | fields | {"status": Status(status), "news": News(news) if news else None}
+    return Result(**fields | {"role": Role(fields["role"])})
 
 
 def run_of(*results: Result, **fields: Any) -> Run:

@@ -3,7 +3,7 @@
 import ast
 
 from harness.basics.errors import InputError
-from harness.corpus.case import WHOLE_FILE, Case, Scenario
+from harness.corpus.case import WHOLE_FILE, Case, Role, Scenario
 from harness.corpus.editing.formatting import without_unused_imports
 from harness.corpus.metadata import find_block
 from harness.corpus.script import parse_source
@@ -65,7 +65,7 @@ def as_pytest(case: Case, left_out: frozenset[str] = frozenset()) -> str:
 
 
 def _preamble(case: Case, scenario: Scenario) -> list[str]:
-    kinds = {"bug": "The bug", "control": "The same without the trigger"}
+    kinds = {Role.BUG: "The bug", Role.CONTROL: "The same without the trigger"}
     needs = f"; it needs {scenario.requires.text}" if scenario.requires.text else ""
     lines = [f"# {kinds.get(scenario.role, 'A workaround')}{needs}."]
     ends_the_process = any(not rule.raises for rule in scenario.known_failures)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from packaging.version import Version
 
-from harness.corpus.case import Case, Rule, Scenario
+from harness.corpus.case import Case, Role, Rule, Scenario
 from harness.corpus.conditions import Coordinates, System, WordClause, parse_when
 from harness.corpus.requirements import name_of, versions_of
 from harness.expectations.admissible_results import Sighting, signature_in
@@ -97,7 +97,7 @@ class _Revision:
         failures = [e.point for e in self._expecting(rule) if e.signature == signature_in(rule)]
         # The report is evidence too, where this run did not repeat it.
         reported = Point.of(Coordinates(versions_of(self.case.reported))).versions
-        landmarks = reported if self.scenario.role == "bug" else {}
+        landmarks = reported if self.scenario.role is Role.BUG else {}
         whole = Region.of(rule.when)
         finder = BoundaryFinder(self._axes([rule]), landmarks, self._untried(whole, [rule]))
         pieces = [piece & self.scope for piece in finder.regions(failures, passes)]
@@ -152,7 +152,7 @@ class _Revision:
 
     def _closed(self, region: Region, group: Sequence[Sighting]) -> Region:
         """Keeps a new failure from reaching into releases that the run says nothing about."""
-        if self.scenario.role == "bug" and not self.scenario.known_failures:
+        if self.scenario.role is Role.BUG and not self.scenario.known_failures:
             # It has no expectation to keep, so a side on which no change was seen stays open.
             return region
         covered = [each for each in group if region.holds(each.facts)]

@@ -9,6 +9,7 @@ from itertools import product
 
 from packaging.version import Version
 
+from harness.corpus.case import Role
 from harness.corpus.conditions import WORDS, When
 from harness.expectations.affected import AskedVersions, Judgement, judge
 from harness.expectations.bug_history import BugHistory, release_in, when_from
@@ -41,7 +42,7 @@ def answer_table(story: BugHistory) -> dict[str, object] | None:
 
 
 def _deciding_whens(story: BugHistory) -> list[When]:
-    bugs = [story.scenario(name) for name in story.named("bug")]
+    bugs = [story.scenario(name) for name in story.named(Role.BUG)]
     controls = [when for bug in bugs for name in bug.controls for when in story.whens.get(name, [])]
     return [*story.bug_whens, *controls, *(when_from(bug.requires) for bug in bugs)]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from harness.expectations.bug_history import BugHistory, history_of
 from harness.reports.run.grid import CaseRow, Lane, Table, release_of
 from harness.reports.wording import count
-from harness.verdict.status import State
+from harness.verdict.status import Status
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,9 @@ def headline_of(tables: Sequence[Table], stories: Mapping[str, BugHistory]) -> H
     if not known:
         return None
     states = {row.info.id: {row.cells[index].state for index in places} for row in known}
-    alive = [id for id, found in states.items() if State.REPRODUCED in found]
+    alive = [id for id, found in states.items() if Status.REPRODUCED in found]
     passing = sum(
-        found - {State.SKIPPED, State.UNTESTED} == {State.PASSED} for found in states.values()
+        found - {Status.SKIPPED, Status.UNTESTED} == {Status.PASSED} for found in states.values()
     )
     silent = sum(stories[id].is_silent for id in alive)
     version = table.lanes[places[0]].jax or column

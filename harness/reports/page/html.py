@@ -16,7 +16,7 @@ from harness.reports.run.grid import ScenarioRow, release_of, tables_of
 from harness.reports.run.news import NewsItem, change_items, news_items
 from harness.reports.run.overview import overview_in_progress, overview_of
 from harness.results.model import Key, Result, Run
-from harness.verdict.status import Status
+from harness.verdict.status import GRAVEST_FIRST
 
 WEB_LINK = re.compile(r"https?://[^\s/]+\S*", re.IGNORECASE)
 GITHUB_ISSUE = re.compile(
@@ -49,6 +49,7 @@ def render_page(run: Run, in_progress: bool = False) -> str:
         trails={(trail.case, trail.column, trail.backend): trail.states for trail in run.trails},
         payload=pack_payload(run, tables, stories),
         wording=wording,
+        looks={status: wording.look_of(status) for status in GRAVEST_FIRST},
         summarize_case=summarize_case,
         summarize_scenario=summarize_scenario,
         usual_failure=_usual_failure,
@@ -77,7 +78,7 @@ def _usual_failure(scenario: ScenarioRow) -> str:
     failures = Counter(
         wording.first_line(result.detail, 140)
         for result in scenario.results
-        if result and result.status.ran and result.status is not Status.PASSED
+        if result and result.status.is_failure
     )
     return failures.most_common(1)[0][0] if failures else ""
 

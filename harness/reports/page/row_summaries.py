@@ -7,29 +7,21 @@ from itertools import groupby
 
 from packaging.version import Version
 
+from harness.corpus.case import Role
 from harness.expectations.bug_history import BugHistory
-from harness.reports.bug_history import tell, tell_scenario
+from harness.reports.bug_history import scenario_verb, tell, tell_scenario
 from harness.reports.run.grid import CaseRow, Lane, ScenarioRow, release_of
-from harness.reports.wording import join
-from harness.verdict.status import State
+from harness.reports.wording import join, look_of
+from harness.verdict.status import Status
 
-SEEN, FAILS, PASSES, WORKS = "seen", "fails", "passes", "works"
-BUG_VERBS = {
-    State.REPRODUCED: SEEN,
-    State.FAILED: FAILS,
-    State.ERROR: "error",
-    State.MASKED: "masked",
-    State.PARTIAL: "passes in part",
-    State.PASSED: PASSES,
-}
-OTHER_VERBS = BUG_VERBS | {State.REPRODUCED: FAILS}
+SEEN, FAILS, PASSES = (look_of(s).verb for s in (Status.REPRODUCED, Status.FAILED, Status.PASSED))
 SHORTEST_RANGE = 3
 
 
 def summarize_case(row: CaseRow, lanes: Sequence[Lane], story: BugHistory | None = None) -> str:
     if story and _can_tell(story):
         return tell(story)
-    verbs = [BUG_VERBS.get(cell.state) for cell in row.cells]
+    verbs = [look_of(cell.state).verb for cell in row.cells]
     return _summarize(verbs, lanes, _last_seen(row.scenarios))
 
 
@@ -38,14 +30,10 @@ def summarize_scenario(
 ) -> str:
     if story and _can_tell(story):
         return tell_scenario(story, scenario.name)
-    table = BUG_VERBS if scenario.role == "bug" else OTHER_VERBS
-    verbs = [table.get(State(result.status)) if result else None for result in scenario.results]
-    if scenario.role == "workaround":
-        # A pass shows that a workaround works only where there was a bug to work around.
-        verbs = [
-            WORKS if verb == PASSES and cell.state is State.REPRODUCED else verb
-            for verb, cell in zip(verbs, row.cells, strict=True)
-        ]
+    verbs = [
+        scenario_verb(scenario.role, result.status, cell.state) if result else None
+        for result, cell in zip(scenario.results, row.cells, strict=True)
+    ]
     return _summarize(verbs, lanes, _last_seen([scenario]))
 
 
@@ -60,7 +48,7 @@ def _last_seen(scenarios: Sequence[ScenarioRow]) -> Version | None:
         release_of(result.packages.get("jax", result.column))
         for scenario in scenarios
         for result in scenario.results
-        if result and scenario.role == "bug" and State(result.status) is State.REPRODUCED
+        if result and scenario.role is Role.BUG and result.status is Status.REPRODUCED
     )
     return max(filter(None, releases), default=None)
 
@@ -84,9 +72,9 @@ def _sentence(verbs: dict[str, str | None], last_seen: Version | None) -> str:
     fixed = _passing_tail(verbs, last_seen)
     places: dict[str, list[str]] = defaultdict(list)
     # An untested release breaks a range, as one with another outcome does.
-    for (verb, is_release), group in groupby(verbs, lambda c: (verbs[c], _is_release(c))):
+    for (verb, is_release), group in groupby(verbs, lambda c: (verbs[c] or None, _is_release(c))):
         columns = list(group)
-        if verb is None:
+        if not verb:
             continue
         if columns == fixed:
             places[verb].append(f"{columns[0]} ({len(columns)} tested)")

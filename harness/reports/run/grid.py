@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from packaging.version import InvalidVersion, Version
 
+from harness.corpus.case import Role
 from harness.reports.wording import first_line
 from harness.results.model import CaseInfo, Result, Run
-from harness.verdict.status import State, Status, roll_up
-
-ROLE_ORDER = {"bug": 0, "control": 1, "workaround": 2}
+from harness.verdict.status import Status, roll_up
 
 
 class Lane(NamedTuple):
@@ -23,14 +22,14 @@ class Lane(NamedTuple):
 @dataclass(frozen=True)
 class ScenarioRow:
     name: str
-    role: str
+    role: Role
     # One for each lane.
     results: list[Result | None]
 
 
 @dataclass(frozen=True)
 class CaseCell:
-    state: State
+    state: Status
     results: list[Result]
 
 
@@ -135,11 +134,11 @@ def _row(case: CaseInfo, results: list[Result], lanes: list[Lane]) -> CaseRow:
     found = {(result.scenario, result.column, result.backend): result for result in results}
     scenarios = [
         ScenarioRow(name, role, [found.get((name, lane.column, lane.backend)) for lane in lanes])
-        for name, role in sorted(roles.items(), key=lambda item: ROLE_ORDER.get(item[1], 3))
+        for name, role in sorted(roles.items(), key=lambda item: list(Role).index(item[1]))
     ]
     cells = []
     for index in range(len(lanes)):
-        bugs = [row.results[index] for row in scenarios if row.role == "bug"]
+        bugs = [row.results[index] for row in scenarios if row.role is Role.BUG]
         state = roll_up(result.status if result else None for result in bugs)
         cells.append(CaseCell(state, [r for row in scenarios if (r := row.results[index])]))
     return CaseRow(case, scenarios, cells)

@@ -7,7 +7,7 @@ from harness.basics.files import digest
 from harness.reports.run.grid import Table, tables_of
 from harness.reports.run.news import NewsItem, change_items, news_items
 from harness.reports.run.overview import Problem, overview_of
-from harness.reports.wording import GLYPHS, code, count, join, when
+from harness.reports.wording import code, count, join, look_of, when
 from harness.results.model import Run
 
 # An issue's body holds 65,536 characters; the rest is left for links.
@@ -96,7 +96,7 @@ def _table(table: Table) -> str:
     lines = [["case", *map(code, heads)], ["---"] * (len(heads) + 1)]
     for row in table.rows:
         cells = [
-            f"{GLYPHS[cell.state]} {cell.state}"
+            f"{look_of(cell.state).glyph} {cell.state}"
             + (" **news**" if any(result.news for result in cell.results) else "")
             + (" (cached)" if any(result.cached for result in cell.results) else "")
             for cell in row.cells

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from harness.basics.clock import now
+from harness.corpus.case import Role
 from harness.reports.wording import count, first_line, join, when
 from harness.results.model import Result, Run
 from harness.verdict.status import News, Status
@@ -124,8 +125,8 @@ def _unshown(run: Run) -> dict[str, str]:
     if not any(result.status.ran for result in run.results):
         return {}
     unshown = {}
-    bugs = {result.status for result in run.results if result.role == "bug"}
-    if not any(status.ran and status is not Status.MASKED for status in bugs):
+    bugs = {result.status for result in run.results if result.role is Role.BUG}
+    if not any(status.is_evidence for status in bugs):
         unshown["no bug was tested"] = (
             "Every bug scenario was masked or did not run, so this run says nothing about any bug."
         )

@@ -9,22 +9,15 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from harness.corpus.case import Role
 from harness.reports.console import printable
 from harness.reports.output_diff import printed_lines
 from harness.reports.run.news import NewsItem, change_items, news_items
 from harness.reports.run.overview import overview_of
-from harness.reports.wording import count, join
+from harness.reports.wording import count, join, look_of
 from harness.results.model import Result, Run, Shard
-from harness.verdict.status import Status, roll_up
+from harness.verdict.status import GRAVEST_FIRST, Status, roll_up
 
-_STYLES: dict[str, str] = {
-    Status.REPRODUCED: "red",
-    Status.FAILED: "magenta",
-    Status.MASKED: "yellow",
-    Status.ERROR: "bold red",
-    Status.PASSED: "green",
-    Status.SKIPPED: "dim",
-}
 _MAX_TABLE_COLUMNS = 6
 _MAX_PRINTED_LINES = 120
 
@@ -61,9 +54,9 @@ def print_summary(run: Run) -> None:
         *(f"warning: {text}" for text in run.warnings),
     ):
         say(line)
-    counts = Counter(str(result.status) for result in run.results)
+    counts = Counter(result.status for result in run.results)
     cached = sum(result.cached for result in run.results)
-    totals = ", ".join(f"{status} {counts[status]}" for status in _STYLES if counts[status])
+    totals = ", ".join(f"{status} {counts[status]}" for status in GRAVEST_FIRST if counts[status])
     say(f"Scenarios: {totals or 'none'}" + (f" ({cached} cached)." if cached else "."))
 
 
@@ -83,15 +76,16 @@ def _table(results: Sequence[Result], columns: Sequence[tuple[str, str]]) -> Tab
     one_case = len({result.case for result in results}) == 1
     rows: dict[str, dict[tuple[str, str], list[Status]]] = {}
     for result in results:
-        if one_case or result.role == "bug":
+        if one_case or result.role is Role.BUG:
             row = f"{result.scenario} ({result.role})" if one_case else result.case
             cell = rows.setdefault(row, {}).setdefault((result.column, result.backend), [])
             cell.append(result.status)
     headers = [name if backend == "cpu" else f"{name} {backend}" for name, backend in columns]
     table = Table("", *headers, box=box.SIMPLE_HEAD)
     for row, cells in rows.items():
-        words = [str(roll_up(cells[column])) if column in cells else "" for column in columns]
-        table.add_row(Text(printable(row)), *(Text(w, _STYLES.get(w, "")) for w in words))
+        statuses = {column: roll_up(found) for column, found in cells.items()}
+        texts = {column: Text(s, look_of(s).style) for column, s in statuses.items()}
+        table.add_row(Text(printable(row)), *(texts.get(column, "") for column in columns))
     return table
 
 

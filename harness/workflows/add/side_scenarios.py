@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from harness.corpus.case import Role
 from harness.corpus.user_files.layout import Layout
 from harness.intake.controls import SideScenario, derived_controls
 from harness.intake.report import BugReport, Variant
@@ -32,8 +33,8 @@ def passing_side_scenarios(
         later = run(asserting, runner.on_newest(bug.candidate).pins)
         wrong = [side for side, each in later if each.outcome.name == "AssertionError"]
         passing = [side for side in passing if side not in wrong]
-    controls = [side for side in passing if side.role == "control"]
-    workarounds = [side for side in passing if side.role == "workaround"][:MAX_WORKAROUNDS]
+    controls = [side for side in passing if side.role is Role.CONTROL]
+    workarounds = [side for side in passing if side.role is Role.WORKAROUND][:MAX_WORKAROUNDS]
     numbered = (replace(s, name=f"{s.name}_{n}") for n, s in enumerate(workarounds[1:], 2))
     return [*controls[:1], *workarounds[:1], *numbered]
 
@@ -48,17 +49,17 @@ def _possible(
         yield next(derived)
     if bug.check and (sibling := own.oracles.passing_check(bug.check)):
         code = sibling.written_into(own.code, and_stop=True)
-        yield SideScenario("test_the_value_that_is_right", "control", code, variables)
+        yield SideScenario("test_the_value_that_is_right", Role.CONTROL, code, variables)
     for variant, run in others:
         if run is not own and (code := _as_a_test(bug, run)):
             if variant.is_advice:
-                yield SideScenario("test_workaround", "workaround", code, variables)
+                yield SideScenario("test_workaround", Role.WORKAROUND, code, variables)
             else:
-                yield SideScenario("test_the_variant_that_works", "control", code, variables)
+                yield SideScenario("test_the_variant_that_works", Role.CONTROL, code, variables)
     yield from derived
     dropped = {name: value for name, value in report.variables.items() if name not in variables}
     for name, value in {**dropped, **report.advised_variables}.items():
-        yield SideScenario("test_workaround", "workaround", "", {**variables, name: value})
+        yield SideScenario("test_workaround", Role.WORKAROUND, "", {**variables, name: value})
 
 
 def _as_a_test(bug: Reproduction, run: ProgramRun) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from packaging.version import Version
 
-from harness.corpus.case import Case, Rule, Scenario
+from harness.corpus.case import Case, Role, Rule, Scenario
 from harness.corpus.editing.header import SCENARIOS, Header
 from harness.corpus.editing.known_failures import with_known_failures
 from harness.corpus.editing.main_block import with_main_block
@@ -120,7 +120,7 @@ def failing_scenario(finding: Finding, report: BugReport) -> Scenario | Refusal:
             return refusal_of(reason, scenario.name, outcome, report)
         if not all(finding.outcomes[control].passed for control in scenario.controls):
             return Refusal(Reason.CONTROL_DID_NOT_RUN, scenario.name)
-        if scenario.role == "bug":
+        if scenario.role is Role.BUG:
             bugs.append(scenario)
     return bugs[0] if bugs else Refusal(Reason.NOTHING_FAILED)
 
@@ -156,7 +156,9 @@ def _run(runner: Runner, draft: Case, candidate: Candidate | None) -> Finding:
 
 
 def _controls_first(finding: Finding) -> list[Scenario]:
-    return sorted(finding.job.case.scenarios, key=lambda scenario: scenario.role != "control")
+    return sorted(
+        finding.job.case.scenarios, key=lambda scenario: scenario.role is not Role.CONTROL
+    )
 
 
 def _why_no_evidence(
@@ -165,7 +167,7 @@ def _why_no_evidence(
     other = None if is_known(scenario, outcome) else mismatch(outcome, report, is_as_reported=True)
     if other in (Mismatch.MISSING_PACKAGE, Mismatch.MISSING_IMPORT):
         return other
-    if scenario.role == "control":
+    if scenario.role is Role.CONTROL:
         return Reason.CONTROL_FAILS
     if other:
         return other
@@ -179,11 +181,11 @@ def _scenario_notes(finding: Finding) -> list[Note]:
     for scenario in _controls_first(finding):
         outcome = finding.outcomes[scenario.name]
         has_failed = outcome.ran and not outcome.passed
-        if not has_failed and scenario.role == "bug":
+        if not has_failed and scenario.role is Role.BUG:
             notes.append(Note(NoteKind.DID_NOT_FAIL, scenario.name))
         if has_failed and outcome.unstable:
             notes.append(Note(NoteKind.UNSTABLE, scenario.name))
-        if has_failed and scenario.role == "workaround":
+        if has_failed and scenario.role is Role.WORKAROUND:
             notes.append(Note(NoteKind.WORKAROUND_FAILS, scenario.name))
     return notes
 

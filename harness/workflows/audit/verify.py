@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from harness.basics.errors import InputError, Interrupted
+from harness.corpus.case import Role
 from harness.execution.findings import Observer
 from harness.expectations.affected import Answer, Basis, Judgement
 from harness.plan.options import Options
 from harness.results.model import Result
-from harness.verdict.status import State, Status, roll_up
+from harness.verdict.status import Status, roll_up
 from harness.workflows.audit.findings import Audit, AuditEntry, with_runs
 from harness.workflows.run import RunOptions, plan_run, run_plan
 from harness.workflows.shared.session import open_session
@@ -50,10 +51,10 @@ def _options(found: Audit, entries: list[AuditEntry]) -> tuple[Options, RunOptio
 
 
 def _judged(entry: AuditEntry, results: list[Result]) -> Judgement:
-    bugs = [result for result in results if result.role == "bug"]
+    bugs = [result for result in results if result.role is Role.BUG]
     state = roll_up(result.status for result in bugs)
-    if state in (State.REPRODUCED, State.PASSED):
-        answer = Answer.CLEAR if state is State.PASSED else Answer.AFFECTED
+    if state in (Status.REPRODUCED, Status.PASSED):
+        answer = Answer.CLEAR if state is Status.PASSED else Answer.AFFECTED
         return Judgement(answer, Basis.SEEN, f"{state} when run here")
     detail = next((r.detail for r in bugs if r.status is not Status.PASSED), "")
     reason = f"{state} when run here" + (f": {detail.splitlines()[0][:200]}" if detail else "")
@@ -65,7 +66,9 @@ def _judged(entry: AuditEntry, results: list[Result]) -> Judgement:
 
 def _with_workarounds(entry: AuditEntry, results: dict[str, list[Result]]) -> AuditEntry:
     ran = [
-        r for r in results.get(entry.story.info.id, []) if r.role == "workaround" and r.status.ran
+        r
+        for r in results.get(entry.story.info.id, [])
+        if r.role is Role.WORKAROUND and r.status.ran
     ]
     working = [result.scenario for result in ran if result.status is Status.PASSED]
     return replace(entry, workarounds=working) if ran else entry

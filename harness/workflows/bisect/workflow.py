@@ -8,7 +8,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from harness.basics.errors import InputError
-from harness.corpus.case import Case, Rule
+from harness.corpus.case import Case, Role, Rule
 from harness.corpus.workspace import is_installed
 from harness.expectations.rule_writing.revision import Survey
 from harness.expectations.rule_writing.writer import revise
@@ -85,7 +85,7 @@ def bisect(session: Session, options: BisectOptions) -> Timeline:
         whole, line = case, _line(session, case, options)
     if case.reading:
         session.observer.note(" ".join(case.reading))
-    others = [scenario for scenario in case.scenarios if scenario.role != "control"]
+    others = [scenario for scenario in case.scenarios if scenario.role is not Role.CONTROL]
     named = [scenario for scenario in case.scenarios if scenario.name in session.options.scenarios]
     bisection = Bisection(
         session, line, named or others or case.scenarios, options.quick, options.comparing

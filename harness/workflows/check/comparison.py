@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from packaging.version import Version
 
 from harness.basics.errors import HarnessError, Unavailable
-from harness.corpus.case import Case
+from harness.corpus.case import Case, Role
 from harness.corpus.requirements import name_of
 from harness.environments.resolver import SourceRefused
 from harness.execution.findings import Finding
@@ -77,7 +77,7 @@ class Checker:
             return second, f"in a second run, {why}", []
         counts = []
         for each in fixed:
-            for pair in (p for p in each.pairs if p.role == "bug" and p.effect == "fixed"):
+            for pair in (p for p in each.pairs if p.role is Role.BUG and p.effect == "fixed"):
                 counts.append(count_runs(self.session, each.before.job, each.after.job, pair))
                 if objection := counts[-1].objection:
                     return *objection, counts
@@ -112,7 +112,9 @@ class Checker:
             tried.append(finding := self._baseline(job))
             if finding.environment and not self.seeks_a_failure:
                 return finding
-            bugs = (scenario for scenario in finding.job.case.scenarios if scenario.role == "bug")
+            bugs = (
+                scenario for scenario in finding.job.case.scenarios if scenario.role is Role.BUG
+            )
             if any(finding.verdict(scenario).status is Status.REPRODUCED for scenario in bugs):
                 return finding
         usable = [finding for finding in tried if finding.environment]
@@ -162,7 +164,7 @@ def adopting(baseline: Finding) -> Finding:
     scenarios = []
     for scenario in baseline.job.case.scenarios:
         signature = observed_signature(baseline.outcomes[scenario.name])
-        adopts = not scenario.known_failures and scenario.role != "control"
+        adopts = not scenario.known_failures and scenario.role is not Role.CONTROL
         scenarios.append(
             replace(scenario, known_failures=(signature,)) if adopts and signature else scenario
         )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from harness.corpus.case import Role
 from harness.verdict.behaviour import Behaviour
 from harness.verdict.status import Status
 
@@ -26,7 +27,7 @@ class CheckVerdict(StrEnum):
 class Pair:
     case: str
     scenario: str
-    role: str
+    role: Role
     before: Behaviour
     after: Behaviour
     # False for a case that is only watched for what the change does to it by accident.
@@ -43,7 +44,7 @@ class Pair:
 
 
 def conclude(pairs: Sequence[Pair]) -> tuple[CheckVerdict, str]:
-    bugs = [pair for pair in pairs if pair.targeted and pair.role == "bug"]
+    bugs = [pair for pair in pairs if pair.targeted and pair.role is Role.BUG]
     if not bugs:
         return CheckVerdict.INCONCLUSIVE, "there is no bug scenario to fix"
     reproduced = [pair for pair in bugs if pair.before.status is Status.REPRODUCED]
@@ -54,14 +55,16 @@ def conclude(pairs: Sequence[Pair]) -> tuple[CheckVerdict, str]:
         if pair.after.status is Status.REPRODUCED:
             return CheckVerdict.NOT_FIXED, f"{pair.scenario} still reproduces"
     for pair in pairs:
-        is_guard = pair.role == "control" or (pair.role == "bug" and not pair.targeted)
+        is_guard = pair.role is Role.CONTROL or (pair.role is Role.BUG and not pair.targeted)
         if is_guard and pair.effect == "broken":
             return (
                 CheckVerdict.INCONCLUSIVE,
                 f"the change breaks {pair.case}: {says(pair, pair.after)}",
             )
     for pair in pairs:
-        must_pass = pair in bugs or (pair.role == "control" and pair.before.status is Status.PASSED)
+        must_pass = pair in bugs or (
+            pair.role is Role.CONTROL and pair.before.status is Status.PASSED
+        )
         never_applies = pair.before.status is pair.after.status is Status.SKIPPED
         if (
             pair.targeted

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from harness.corpus.case import Scenario
+from harness.corpus.case import Role, Scenario
 from harness.execution.findings import Finding
 from harness.verdict.behaviour import Behaviour
 from harness.verdict.chance import STEADY_RUNS
@@ -34,7 +34,7 @@ class Measured:
 def measure(session: Session, comparing: Comparing, comparison: Comparison) -> list[Measured]:
     found = []
     before, after = comparison.before, comparison.after
-    for scenario in (s for s in before.job.case.scenarios if s.role == "bug"):
+    for scenario in (s for s in before.job.case.scenarios if s.role is Role.BUG):
         old, new = (_state(session, comparing, side, scenario) for side in (before, after))
         ratio = None
         if comparing.by == TIME and old.status is new.status is Status.PASSED:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from harness.basics.errors import InputError
-from harness.corpus.case import Case, Scenario
+from harness.corpus.case import Case, Role, Scenario
 from harness.corpus.conditions import Coordinates
 from harness.corpus.loading import load_case
 from harness.corpus.workspace import Workspace
@@ -49,7 +49,7 @@ class KnownCases:
         if (case.id, scenario.name) != (self._subject.id, leak.scenario):
             # Every leak has the same words, so only a frame and the same trigger tell them apart.
             has_trigger = scenario.env.items() <= leak.variables.items()
-            if leak.is_users_own or scenario.role != "bug" or not has_trigger:
+            if leak.is_users_own or scenario.role is not Role.BUG or not has_trigger:
                 return False
             rules = [rule for rule in rules if rule.via]
         if recorded := self._recorded.get((case.id, scenario.name)):
@@ -59,7 +59,7 @@ class KnownCases:
     def _workarounds(self, case: Case) -> list[Workaround]:
         found = []
         for scenario in case.scenarios:
-            if scenario.role == "workaround" and scenario.requires.holds(self._facts):
+            if scenario.role is Role.WORKAROUND and scenario.requires.holds(self._facts):
                 recorded = self._recorded.get((case.id, scenario.name), set()) - {Status.MASKED}
                 is_expected_to_pass = expected_failure(scenario, self._facts) is None
                 works = recorded == {Status.PASSED} if recorded else is_expected_to_pass

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from harness.basics.errors import HarnessError, InputError, Unavailable
-from harness.corpus.case import Case
+from harness.corpus.case import Case, Role
 from harness.plan.columns import LATEST, REPORTED, Column
 from harness.verdict.outcome import Ending, Outcome
 from harness.workflows.explain.known_cases import KnownCases, SeenLeak
@@ -29,7 +29,7 @@ def explain(session: Session, options: ExplainOptions) -> Explanation:
         raise InputError(f"{case.id} is not about JAX, so it has no tracers; name another case.")
     [job] = with_tests(session, [session.planner.job(case, _column(session, case, options))])
     case = job.case
-    bugs = [scenario.name for scenario in case.scenarios if scenario.role == "bug"]
+    bugs = [scenario.name for scenario in case.scenarios if scenario.role is Role.BUG]
     named = [s.name for s in case.scenarios if s.name in session.options.scenarios]
     names = named or bugs or [scenario.name for scenario in case.scenarios]
     once = replace(case, scenarios=tuple(replace(s, repeat=1) for s in case.scenarios))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from harness.basics.errors import HarnessError, InputError, Interrupted
 from harness.basics.settings import usable_cores
-from harness.corpus.case import WHOLE_FILE, Case, Scenario
+from harness.corpus.case import WHOLE_FILE, Case, Role, Scenario
 from harness.corpus.editing.formatting import formatted
 from harness.execution.findings import Finding
 from harness.plan.jobs import Job
@@ -92,7 +92,7 @@ def reduce(session: Session, case: Case, options: ReduceOptions) -> Reduction:
 
 
 def _failing_scenario(session: Session, job: Job, options: ReduceOptions) -> Scenario:
-    scenarios = [each for each in job.case.scenarios if each.role != "control"]
+    scenarios = [each for each in job.case.scenarios if each.role is not Role.CONTROL]
     if len(scenarios) == 1 or (scenarios and options.comparing.by):
         return scenarios[0]
     [finding] = session.run([job])

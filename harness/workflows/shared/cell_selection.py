@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from packaging.version import Version
 
-from harness.corpus.case import Case
+from harness.corpus.case import Case, Role
 from harness.corpus.requirements import versions_of
 from harness.environments.lock_files import Locks
 from harness.expectations.evidence import Evidence, Place
 from harness.plan.columns import JAX, LATEST, REPORTED, Column
 from harness.results.model import LeftOut
-from harness.verdict.status import State, roll_up
+from harness.verdict.status import Status, roll_up
 
 _NONE = Version("0")
-_TO_SHOW = (State.REPRODUCED, State.PASSED)
+_TO_SHOW = (Status.REPRODUCED, Status.PASSED)
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def choose_cells(
     uses = Counter(pair for states in kept.values() for pair in states.items())
     choice = Choice({}, [])
     for id, states in kept.items():
-        if State.REPRODUCED not in states.values():
+        if Status.REPRODUCED not in states.values():
             continue
         chosen = list(settled.get(id) or (column for column in states if column.is_moving))
         for wanted in () if id in settled else _TO_SHOW:
@@ -65,7 +65,7 @@ def choose_cells(
 
 def _kept_state(
     case: Case, evidence: Evidence, column: Column, locks: Locks, newest_jax: Version
-) -> State:
+) -> Status:
     """From the rows with the column's locked versions; for `latest`, from the newest row."""
     places = [p for p in evidence.seen if p.backend == "cpu" and JAX in dict(p.versions)]
     if column == Column(LATEST, LATEST):
@@ -79,7 +79,7 @@ def _kept_state(
             if all(pins.get(name) and Version(pins[name]) == v for name, v in place.versions)
         ]
     statuses = {name: status for place in places for name, status in evidence.seen[place].items()}
-    return roll_up(statuses.get(each.name) for each in case.scenarios if each.role == "bug")
+    return roll_up(statuses.get(each.name) for each in case.scenarios if each.role is Role.BUG)
 
 
 def _age(place: Place) -> tuple[list[Version], int]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.corpus.case import Case, Rule
+from harness.corpus.case import Case, Role, Rule
 from harness.corpus.requirements import versions_of
 from harness.execution.findings import Finding
 from harness.verdict.judging import expected_failure
@@ -40,5 +40,5 @@ def suspected_releases(program: Path, cases: Sequence[Case]) -> list[str]:
 
 def _rules(case: Case, finding: Finding) -> list[Rule]:
     """What the case expects of its bug on the finding's versions."""
-    bugs = (scenario for scenario in case.scenarios if scenario.role == "bug")
+    bugs = (scenario for scenario in case.scenarios if scenario.role is Role.BUG)
     return [rule for scenario in bugs if (rule := expected_failure(scenario, finding.facts))]

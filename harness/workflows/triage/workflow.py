@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness.basics.errors import HarnessError, InputError, Unavailable
 from harness.basics.files import write_atomically
-from harness.corpus.case import Case, Scenario
+from harness.corpus.case import Case, Role, Scenario
 from harness.corpus.requirements import name_of
 from harness.execution.findings import Finding
 from harness.plan.releases import releases_between
@@ -143,7 +143,7 @@ class Steps:
     def _draft(self, proposal: Proposal) -> None:
         found, addition = self.found, draft_case(self._session, proposal)
         finding = addition.finding
-        bugs = [each for each in finding.job.case.scenarios if each.role == "bug"]
+        bugs = [each for each in finding.job.case.scenarios if each.role is Role.BUG]
         ran = [each for each in bugs if each.name in finding.outcomes]
         scenario = next((s for s in ran if not finding.outcomes[s.name].passed), ran[0])
         found.conclusion = conclusion_of(addition) or found.conclusion

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.corpus.case import Rule
+from harness.corpus.case import Role, Rule
 from harness.corpus.conditions import Coordinates
 from harness.corpus.loading import parse_case
 from harness.expectations.admissible_results import gather, signature_in
@@ -48,7 +48,7 @@ def revise(whens, cells, table=""):
     results = []
     for number, (facts, outcome) in enumerate(cells):
         verdict = judge(scenario, {"test_bug": outcome}, facts)
-        cell = Result(case.id, "test_bug", "bug", f"c{number}", facts.backend, verdict.status)
+        cell = Result(case.id, "test_bug", Role.BUG, f"c{number}", facts.backend, verdict.status)
         results.append(
             replace(
                 cell,

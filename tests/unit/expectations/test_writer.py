@@ -4,6 +4,7 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harness.corpus.case import Role
 from harness.corpus.conditions import Coordinates
 from harness.corpus.loading import parse_case
 from harness.expectations.admissible_results import signature_in
@@ -51,7 +52,7 @@ def test_what_was_tested_has_no_news_and_the_rest_is_expected_as_before(rules, s
     results = []
     for jax, outcome in seen.items():
         verdict = judge(before, {"test_bug": outcome}, era(jax))
-        cell = Result(case.id, "test_bug", "bug", str(jax), "cpu", verdict.status, verdict.news)
+        cell = Result(case.id, "test_bug", Role.BUG, str(jax), "cpu", verdict.status, verdict.news)
         where = {"python": "3.11.7", "packages": era(jax).packages}
         results.append(
             replace(cell, detail=outcome.detail, signature=signature_of(outcome), **where)

@@ -1,5 +1,6 @@
 import pytest
 
+from harness.corpus.case import Role
 from harness.reports.run.grid import tables_of
 from harness.results.model import CaseInfo, ColumnInfo
 
@@ -20,7 +21,7 @@ from support.made_up_runs import result, run_of
     ],
 )
 def test_a_cell_is_passed_only_if_every_bug_scenario_passed(bugs: list[str], state: str) -> None:
-    case = CaseInfo("lib_1_leak", roles={"test_0": "bug", "test_1": "bug"})
+    case = CaseInfo("lib_1_leak", roles={"test_0": Role.BUG, "test_1": Role.BUG})
     results = [result(status, scenario=f"test_{n}") for n, status in enumerate(bugs)]
     [table] = tables_of(run_of(result(scenario="test_control"), *results, cases=[case]))
     assert table.rows[0].cells[0].state == state

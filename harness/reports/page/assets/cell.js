@@ -35,14 +35,14 @@ function copyButton(label, text) {
 
 function expectation(scenario, result) {
   if (result.expected) return code(result.expected);
-  if (["skipped", "error"].includes(result.status)) return "";
+  if (!RAN.includes(result.status)) return "";
   // A failure that is not news and has no rule is a plain script's, or is masked.
   return result.news || (result.status === "passed" && scenario.rules.length) ? "a pass" : "";
 }
 
 function changeText([before, since, differences], result) {
   const move = before === result.status ? "Another signature than" : `Was ${before}`;
-  const compared = !["skipped", "error"].includes(result.status);
+  const compared = RAN.includes(result.status);
   const cause = differences.length ? `What differs: ${differences.join(", ")}.` : "No package differs.";
   return `${move} on ${dateText(since)}. ${compared ? cause : ""}`;
 }
