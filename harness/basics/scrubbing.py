@@ -24,6 +24,9 @@ _TOKEN = re.compile(r"\b(?:gh[pousr]_|github_pat_|pypi-|hf_|glpat-|AKIA)[\w-]{16
 # Names that identify nobody and are words of the field, like the root of `root_find`.
 _IMPERSONAL = {"root", "user", "runner", "test", "admin", "main", "build", "jax", "python", "app"}
 
+# What stands in for a secret, the user's name, the cache and the home folder.
+SECRET, USER, CACHE, HOME = "***", "<user>", "<cache>", "~"
+MARKS = (SECRET, USER, CACHE, HOME)
 # The secrets that came on the command line.
 _given: set[str] = set()
 
@@ -38,12 +41,12 @@ def scrub(text: str) -> str:
 def hide_secrets(text: str) -> str:
     """As `scrub`, but it leaves paths and names, which a user needs in their own terminal."""
     text = _URL_SECRET.sub(r"\1***", _URL_CREDENTIALS.sub("***@", hide_given_secrets(text)))
-    return _TOKEN.sub("***", text)
+    return _TOKEN.sub(SECRET, text)
 
 
 def hide_given_secrets(text: str) -> str:
     for secret in sorted(_given, key=len, reverse=True):
-        text = text.replace(secret, "***")
+        text = text.replace(secret, SECRET)
     return text
 
 
@@ -73,12 +76,12 @@ def _replacements() -> list[tuple[re.Pattern[str], str]]:
     secrets = {v for name, v in os.environ.items() if _SECRET_NAME.search(name) and len(v) >= 8}
     for value in os.environ.values():
         secrets |= {secret for secret in _secrets_in_url(value) if len(secret) >= 6}
-    pairs = [(re.escape(secret), "***") for secret in sorted(secrets, key=len, reverse=True)]
-    folders = {str(Path.cwd()): ".", str(cache_folder()): "<cache>", str(Path.home()): "~"}
+    pairs = [(re.escape(secret), SECRET) for secret in sorted(secrets, key=len, reverse=True)]
+    folders = {str(Path.cwd()): ".", str(cache_folder()): CACHE, str(Path.home()): HOME}
     for folder in sorted(folders.keys() - {"/"}, key=len, reverse=True):
         pairs.append((rf"(?<![\w.]){re.escape(folder)}(?![\w-])", folders[folder]))
     with contextlib.suppress(KeyError, OSError):
         user = getpass.getuser()
         if len(user) > 2 and user.lower() not in _IMPERSONAL:
-            pairs.append((rf"\b{re.escape(user)}\b", "<user>"))
+            pairs.append((rf"\b{re.escape(user)}\b", USER))
     return [(re.compile(pattern), replacement) for pattern, replacement in pairs]

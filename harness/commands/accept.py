@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from harness.reports.answers.rules import rejection_line
 from harness.reports.console import say, say_all
 from harness.reports.wording import count
 from harness.workflows.accept import accept
@@ -21,8 +22,9 @@ def command(words: tuple[str, ...], dry_run: bool) -> int:
     RESULTS.json is reports/results.json by default. With no CASE, every case of the run is
     taken. Exits 1 if some news is left that no rule can hold.
     """
-    names_results = bool(words) and words[0].lower().endswith(".json")
-    path, patterns = Path(words[0] if names_results else DEFAULT_RESULTS), words[names_results:]
+    path, patterns = Path(DEFAULT_RESULTS), words
+    if words and words[0].lower().endswith(".json"):
+        path, patterns = Path(words[0]), words[1:]
     with open_session() as session:
         accepted = accept(session, path, patterns, dry_run=dry_run)
     say_all(accepted.diffs)
@@ -32,5 +34,5 @@ def command(words: tuple[str, ...], dry_run: bool) -> int:
         say(f"{path} has no news{' for these cases' if patterns else ''}.")
     if accepted.recorded:
         say(f"New evidence, for evidence/: {count(accepted.recorded, 'case')}.")
-    say_all(accepted.problems, err=True)
-    return 1 if accepted.problems else 0
+    say_all((f"{file}: {rejection_line(each)}" for file, each in accepted.rejections), err=True)
+    return 1 if accepted.rejections else 0

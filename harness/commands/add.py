@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from harness.basics.errors import InputError
-from harness.commands.options import shared_options
+from harness.commands.options import OF_A_SIGNATURE, OF_THE_CORPUS, shared_options
 from harness.commands.running import watched_session
 from harness.plan.options import Options
 from harness.reports.answers.add import addition_lines, proposal_lines, refusal_line
@@ -28,7 +28,7 @@ from harness.workflows.add.workflow import draft_case
 @click.option(
     "--workaround", "workarounds", multiple=True, metavar="NAME", help="A test_* function."
 )
-@shared_options("env", "fresh", "python", "extras", "workers", "confine")
+@shared_options(without=[*OF_THE_CORPUS, *OF_A_SIGNATURE, "scenarios", "expect"])
 def command(shared: Options, yes: bool, **own: Any) -> int:
     """Run a reproducer, and write it to cases/ with the failure that it showed.
 

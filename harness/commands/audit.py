@@ -4,10 +4,11 @@ from pathlib import Path
 
 import click
 
-from harness.commands.options import bundled_option, json_option
+from harness.commands.options import json_option, shared_options
 from harness.corpus.workspace import Workspace
 from harness.expectations.affected import Answer
 from harness.expectations.bug_history import histories_of
+from harness.plan.options import Options
 from harness.reports.answers.audit import audit_json, audit_lines
 from harness.reports.console import say_all, say_json
 from harness.workflows.audit.findings import Audit, audit, least_upgrade
@@ -25,14 +26,14 @@ from harness.workflows.audit.usage import Usage, find_usage
 )
 @click.option("--verify", is_flag=True, help="Run the cases found, and the undecided ones.")
 @click.option("--ignore", multiple=True, metavar="CASE", help="Leave this bug out. Repeatable.")
-@bundled_option
+@shared_options(only=["bundled"])
 @json_option
 def command(
     targets: tuple[str, ...],
     source: Path | None,
     verify: bool,
     ignore: tuple[str, ...],
-    bundled: bool,
+    shared: Options,
     as_json: bool,
 ) -> int:
     """List the known bugs that your versions have.
@@ -40,7 +41,7 @@ def command(
     TARGET is an interpreter, a venv, a file of pins (- for stdin) or name==version. With none, it
     is the active environment. Exit codes: 0 no finding; 1 findings; 2 bad input.
     """
-    workspace = Workspace.find(bundled=bundled)
+    workspace = Workspace.find(bundled=shared.bundled)
     target = read_targets(targets)
     ignored = [path.stem for pattern in ignore for path in workspace.match(pattern)]
     stories = histories_of(workspace.select())
@@ -48,7 +49,7 @@ def command(
     usage = find_usage(source, apis) if source else Usage()
     found = audit(stories, target, usage, list(dict.fromkeys(ignored)))
     if verify:
-        found = _verified(found)
+        found = _verified(found, shared)
     upgrade = least_upgrade(found)
     if as_json:
         say_json(audit_json(found, upgrade))
@@ -57,9 +58,9 @@ def command(
     return 1 if found.answered(Answer.AFFECTED) else 0
 
 
-def _verified(found: Audit) -> Audit:
+def _verified(found: Audit, shared: Options) -> Audit:
     # The engine takes longer to import than a whole audit takes.
     from harness.reports.run.progress import Progress
     from harness.workflows.audit.verify import verified
 
-    return verified(found, Progress())
+    return verified(found, shared, Progress())

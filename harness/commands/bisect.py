@@ -10,6 +10,7 @@ from harness.commands.options import backend_option, clone_option, json_option, 
 from harness.commands.running import comparing_options, repository_finder, watched_session
 from harness.plan.options import Options
 from harness.reports.answers import bisect as rendering
+from harness.reports.answers.rules import writing_lines
 from harness.reports.answers.triage import origin_json, origin_line
 from harness.reports.console import printable, say_all, say_json
 from harness.workflows.bisect.descent import origins
@@ -46,5 +47,5 @@ def command(shared: Options, as_json: bool, commits: bool, clone: bool, **own: A
         say_all(printable(scrub(line)) for line in rendering.timeline_lines(timeline))
         say_all(map(origin_line, found))
     if timeline.writing:
-        say_all(rendering.writing_lines(timeline.writing), err=as_json)
+        say_all(writing_lines(timeline.writing), err=as_json)
     return 0 if timeline.is_conclusive else 3

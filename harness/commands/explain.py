@@ -7,7 +7,14 @@ from typing import Any
 import click
 
 from harness.basics.scrubbing import scrub
-from harness.commands.options import check_use_env, json_option, shared_options, use_env_option
+from harness.commands.options import (
+    OF_A_SIGNATURE,
+    OF_THE_CORPUS,
+    check_use_env,
+    json_option,
+    shared_options,
+    use_env_option,
+)
 from harness.commands.running import watched_session
 from harness.plan.options import Options
 from harness.reports.answers.explain import describe
@@ -23,7 +30,7 @@ EXIT_CODES = {LeakConclusion.NO_LEAK: 0, LeakConclusion.LEAK: 1, LeakConclusion.
 @click.option("--jax", metavar="V", help="One column. Default: reported, or else latest.")
 @use_env_option
 @json_option
-@shared_options("python", "extras", "scenarios", "env", "confine")
+@shared_options(without=[*OF_THE_CORPUS, *OF_A_SIGNATURE, "fresh", "workers", "expect"])
 def command(shared: Options, as_json: bool, **own: Any) -> int:
     """Name each leaked tracer, who holds it and whose it is.
 

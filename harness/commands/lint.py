@@ -12,7 +12,7 @@ from harness.workflows.shared.session import open_session
 
 @click.command("lint")
 @click.argument("patterns", metavar="[CASE]...", nargs=-1)
-@shared_options("matrix")
+@shared_options(only=["matrix"])
 def command(shared: Options, patterns: tuple[str, ...]) -> int:
     """Check that cases are fit for the corpus, and that their locks are current.
 

@@ -29,7 +29,7 @@ from harness.workflows.shared.session import open_session
     type=click.Choice(list(PLATFORMS)),
     help="Write nothing; tell which cells would be skipped there.",
 )
-@shared_options("matrix")
+@shared_options(only=["matrix"])
 def command(
     shared: Options, patterns: tuple[str, ...], check: bool, fresh: bool, platform: str | None
 ) -> int:

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
@@ -10,49 +10,15 @@ import click
 
 from harness.basics.errors import InputError
 from harness.corpus.conditions import BACKENDS
-from harness.plan.options import Options
+from harness.plan.options import DECLARATIONS, Options
 
 Command = Callable[..., Any]
+# A value is text, unless its metavar is one of these.
+_TYPES: dict[str, Any] = {"FILE": click.Path(path_type=Path), "N": click.IntRange(1)}
+# Those that choose among the corpus, and those that give a plain script its signature.
+OF_THE_CORPUS = ("matrix", "bundled")
+OF_A_SIGNATURE = ("raises", "match")
 
-
-def _repeated(flag: str, name: str, metavar: str, help: str) -> Callable[[Command], Command]:
-    return click.option(flag, name, multiple=True, metavar=metavar, help=f"{help} Repeatable.")
-
-
-bundled_option = click.option(
-    "--bundled", is_flag=True, help="Beside your cases/ folder, also the cases that jaxbugs ships."
-)
-
-# By the field of Options that each one fills.
-_SHARED: dict[str, Callable[[Command], Command]] = {
-    "matrix": click.option(
-        "--matrix", type=click.Path(path_type=Path), metavar="FILE", help="In place of matrix.yaml."
-    ),
-    "fresh": click.option("--fresh", is_flag=True, help="Use no cached result."),
-    "python": click.option("--python", default="", metavar="3.N", help="Use this Python."),
-    "extras": _repeated(
-        "--with", "extras", "SOURCE", "Also install a requirement, path, wheel or git URL."
-    ),
-    "workers": click.option(
-        "-j",
-        "--jobs",
-        "workers",
-        type=click.IntRange(1),
-        metavar="N",
-        help="Scenarios at once. Default: the number of cores.",
-    ),
-    "scenarios": _repeated("--scenario", "scenarios", "NAME", "Only this scenario."),
-    "env": _repeated("--env", "env", "K=V", "Set a variable."),
-    "raises": _repeated("--raises", "raises", "CLASS", "A plain script's exception."),
-    "match": click.option("--match", default="", metavar="REGEX", help="A plain script's message."),
-    "expect": _repeated(
-        "--expect", "expect", "TEXT", "What a script should print, or else it fails."
-    ),
-    "bundled": bundled_option,
-    "confine": click.option(
-        "--confine", is_flag=True, help="Run the code with no network and no view of your files."
-    ),
-}
 
 clone_option = click.option(
     "--clone", is_flag=True, help="To find a commit, clone the project into the cache."
@@ -79,9 +45,11 @@ def budget_option(default: float) -> Callable[[Command], Command]:
     )
 
 
-def shared_options(*names: str) -> Callable[[Command], Command]:
-    """Adds these options, by default all, and hands them to the command as one `shared`."""
-    chosen = names or tuple(_SHARED)
+def shared_options(
+    *, only: Collection[str] = DECLARATIONS, without: Collection[str] = ()
+) -> Callable[[Command], Command]:
+    """Adds the options that `Options` declares, and hands them to the command as one `shared`."""
+    chosen = [name for name in DECLARATIONS if name in only and name not in without]
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
@@ -90,10 +58,24 @@ def shared_options(*names: str) -> Callable[[Command], Command]:
 
         decorated: Command = gathering
         for name in reversed(chosen):
-            decorated = _SHARED[name](decorated)
+            decorated = _shared_option(name)(decorated)
         return decorated
 
     return decorate
+
+
+def _shared_option(name: str) -> Callable[[Command], Command]:
+    flags, metavar, _, help = DECLARATIONS[name]
+    default = getattr(Options, name)
+    option = functools.partial(click.option, *flags.split(), name, help=help)
+    if isinstance(default, bool):
+        return option(is_flag=True)
+    if isinstance(default, tuple):
+        return option(metavar=metavar, multiple=True, help=f"{help} Repeatable.")
+    return option(metavar=metavar, default=default, type=_TYPES.get(metavar))
+
+
+bundled_option = _shared_option("bundled")
 
 
 def check_use_env(use_env: str | None, jax: object, shared: Options) -> None:

@@ -11,7 +11,13 @@ import click
 from harness.basics.errors import InputError
 from harness.basics.files import write_atomically
 from harness.basics.scrubbing import scrub
-from harness.commands.options import budget_option, json_option, shared_options
+from harness.commands.options import (
+    OF_A_SIGNATURE,
+    OF_THE_CORPUS,
+    budget_option,
+    json_option,
+    shared_options,
+)
 from harness.commands.running import comparing_options, confined, confining_options, watched_session
 from harness.corpus.workspace import Workspace
 from harness.plan.options import Options
@@ -33,7 +39,7 @@ from harness.workflows.reduce.workflow import DEFAULT_BUDGET, ReduceOptions, red
 @budget_option(DEFAULT_BUDGET)
 @json_option
 @confining_options
-@shared_options("fresh", "python", "extras", "workers", "scenarios", "env", "expect")
+@shared_options(without=[*OF_THE_CORPUS, *OF_A_SIGNATURE, "confine"])
 @comparing_options
 def command(shared: Options, file: str, out: Path | None, as_json: bool, **own: Any) -> int:
     """Shrink a script, a test or a notebook while it stays the same bug.

@@ -10,7 +10,14 @@ import click
 
 from harness.basics.errors import InputError
 from harness.basics.files import write_together
-from harness.commands.options import budget_option, clone_option, json_option, shared_options
+from harness.commands.options import (
+    OF_A_SIGNATURE,
+    OF_THE_CORPUS,
+    budget_option,
+    clone_option,
+    json_option,
+    shared_options,
+)
 from harness.commands.running import (
     agrees,
     comparing_options,
@@ -53,7 +60,7 @@ EXIT_CODES = {
 )
 @json_option
 @confining_options
-@shared_options("env", "fresh", "python", "extras", "workers")
+@shared_options(without=[*OF_THE_CORPUS, *OF_A_SIGNATURE, "scenarios", "expect", "confine"])
 @comparing_options
 def command(shared: Options, out: Path | None, as_json: bool, yes: bool, **own: Any) -> int:
     """Run a report, find where it began and ended, reduce it, and write a reply. Nothing is posted.

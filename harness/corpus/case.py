@@ -191,6 +191,14 @@ class Case:
         found = re.match(r"(.+?)_\d+(_|$)", self.id)
         return found[1] if found else ""
 
+    @property
+    def packages_in_conditions(self) -> set[str]:
+        """The packages that any `when` or `requires` of its scenarios names."""
+        whens = [
+            w for s in self.scenarios for w in (s.requires, *(r.when for r in s.known_failures))
+        ]
+        return {name for when in whens for name in when.packages}
+
     def selecting(self, names: Sequence[str]) -> "Case":
         """The case with only these scenarios. Of a pytest file, collecting will tell which."""
         if self.pytest and not self.pytest.is_collected:

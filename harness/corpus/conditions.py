@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from packaging.specifiers import InvalidSpecifier, Specifier, SpecifierSet
@@ -14,6 +14,7 @@ from packaging.version import InvalidVersion, Version
 
 from harness.basics.errors import suggest
 
+BACKEND = "backend"
 BACKENDS = ("cpu", "gpu")
 _CLAUSE = re.compile(r"([A-Za-z0-9][\w.-]*)\s*([<>=!~].*)", re.ASCII)
 
@@ -39,12 +40,43 @@ THIS_SYSTEM = System(sys.platform, _SYNONYMS.get(platform.machine(), platform.ma
 
 @dataclass(frozen=True)
 class Coordinates:
-    """What a `when` is asked about."""
+    """Where something ran: all that a `when` can be asked about."""
 
     packages: Mapping[str, str]
     python: str = ""
     backend: str = "cpu"
     system: System = THIS_SYSTEM
+
+    @cached_property
+    def versions(self) -> dict[str, Version]:
+        """Each package's release, and Python's minor one, as a `when` reads them."""
+        texts = {**self.packages, "python": ".".join(self.python.split(".")[:2])}
+        return {name: found for name, text in texts.items() if (found := release_in(text))}
+
+    def at(self, axis: str) -> Version | str | None:
+        """Its place along one axis: a package, `python` or `backend`."""
+        return self.backend if axis == BACKEND else self.versions.get(axis)
+
+    def includes(self, other: "Coordinates") -> bool:
+        """Whether it is the other one, but for further packages."""
+        is_alike = (self.backend, self.system) == (other.backend, other.system)
+        return is_alike and other.versions.items() <= self.versions.items()
+
+    def resembles(self, other: "Coordinates") -> bool:
+        """Whether no `when` tells the two apart. None can say that a package is absent."""
+        return self.includes(other) or other.includes(self)
+
+    def __hash__(self) -> int:
+        return hash((frozenset(self.packages.items()), self.python, self.backend))
+
+
+@cache
+def release_in(text: str) -> Version | None:
+    """A version as a `when` reads it: 0.7.0rc1 and 0.7.0+cuda are 0.7.0."""
+    try:
+        return Version(".".join(map(str, Version(text).release)))
+    except InvalidVersion:
+        return None
 
 
 @dataclass(frozen=True)
@@ -62,43 +94,40 @@ class WordClause:
 
 
 @dataclass(frozen=True)
-class _VersionClause:
+class VersionClause:
     name: str
     specifier: SpecifierSet
+    # Its parts in the order of the text, like (">=0.5", "<0.6").
+    comparisons: tuple[str, ...]
 
     def holds(self, facts: Coordinates) -> bool:
-        is_python = self.name == "python"
-        try:
-            version = Version(facts.python if is_python else facts.packages[self.name])
-        except (KeyError, InvalidVersion):
-            return False
-        release = version.release[:2] if is_python else version.release
-        return self.specifier.contains(".".join(map(str, release)), prereleases=True)
+        return self.name in facts.versions and self.specifier.contains(facts.versions[self.name])
 
 
 @dataclass(frozen=True)
 class When:
     text: str = ""
-    clauses: tuple[WordClause | _VersionClause, ...] = ()
+    clauses: tuple[WordClause | VersionClause, ...] = ()
 
     def holds(self, facts: Coordinates) -> bool:
         return all(clause.holds(facts) for clause in self.clauses)
 
     def decided_by(self, releases: Mapping[str, Version], backend: str) -> bool | None:
-        """None where it depends on a version, or a backend, that is not given."""
-        answers: set[bool | None] = set()
+        """Whether it holds; None where that depends on a version, or a backend, not given."""
+        answer: bool | None = True
         for clause in self.clauses:
-            if isinstance(clause, WordClause):
-                is_known = backend or clause.name != "backend"
-                answers.add(clause.holds(Coordinates({}, backend=backend)) if is_known else None)
-            elif clause.name in releases:
-                answers.add(clause.specifier.contains(releases[clause.name]))
+            if isinstance(clause, WordClause) and (backend or clause.name != BACKEND):
+                if not clause.holds(Coordinates({}, backend=backend)):
+                    return False
+            elif isinstance(clause, VersionClause) and clause.name in releases:
+                if not clause.specifier.contains(releases[clause.name]):
+                    return False
             else:
-                answers.add(None)
-        return False if False in answers else None if None in answers else True
+                answer = None
+        return answer
 
     def specifiers(self, name: str) -> list[Specifier]:
-        clauses = (each for each in self.clauses if isinstance(each, _VersionClause))
+        clauses = (each for each in self.clauses if isinstance(each, VersionClause))
         return [one for clause in clauses if clause.name == name for one in clause.specifier]
 
     @property
@@ -133,7 +162,7 @@ def parse_word(name: str, text: str) -> str:
     return word
 
 
-def _parse_clause(text: str) -> WordClause | _VersionClause:
+def _parse_clause(text: str) -> WordClause | VersionClause:
     malformed = ValueError(
         f"{text!r} is not a clause; write one like 'jax<0.5', 'python>=3.12' or 'backend==gpu'."
     )
@@ -151,4 +180,4 @@ def _parse_clause(text: str) -> WordClause | _VersionClause:
         raise malformed from None
     if name == "python" and re.search(r"\d\.\d+\.\d", comparison):
         raise ValueError(f"{text!r} names a patch release; give Python as major.minor.")
-    return _VersionClause(name, specifier)
+    return VersionClause(name, specifier, tuple(map(str.strip, comparison.split(","))))

@@ -28,7 +28,7 @@ class Engine:
         self._resources = Resources(
             environments=environments,
             executor=Executor(supervisor, cache),
-            cache=ResultCache(cache / "results", supervisor.confines),
+            cache=ResultCache(cache / "results"),
             costs=Costs(Shelf(cache), snapshot),
             workers=workers,
             observer=observer or Observer(),

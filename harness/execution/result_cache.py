@@ -15,6 +15,7 @@ from harness.corpus.case import Scenario
 from harness.corpus.user_files.outside import may_read_other_files
 from harness.environments.model import Environment
 from harness.plan.jobs import Job
+from harness.plan.options import IN_CACHE_KEY
 from harness.processes.gpus import find_gpus
 from harness.processes.probe_process import PROBE, memory_cap
 from harness.processes.variables import machine_variables
@@ -28,11 +29,18 @@ _LIMITS = re.compile(
     r"|quota exceeded|Resource temporarily unavailable|start new thread|pthread_create"
     r"|failed to map segment"
 )
+_SHAPE_AN_OUTCOME = (
+    "execution/attempts.py",
+    "execution/outcomes.py",
+    "processes/variables.py",
+    "verdict/outcome.py",
+    "verdict/printed.py",
+)
 
 
 class ResultCache:
-    def __init__(self, folder: Path, confined: bool = False) -> None:
-        self._shelf = Shelf(folder, "confined" * confined)
+    def __init__(self, folder: Path) -> None:
+        self._shelf = Shelf(folder)
 
     def get(self, job: Job, scenario: Scenario, environment: Environment) -> Outcome | None:
         key = _key(job, scenario, environment)
@@ -55,7 +63,7 @@ class ResultCache:
 
 
 def _hit_a_limit(outcome: Outcome) -> bool:
-    """One of the machine's, which may be gone by the next run."""
+    """Whether it ran into a limit of the machine, which may be gone by the next run."""
     return bool(_LIMITS.search(f"{outcome.name} {outcome.message}"))
 
 
@@ -69,12 +77,13 @@ def _key(job: Job, scenario: Scenario, environment: Environment) -> str:
     case = replace(job.case, plain=False) if job.is_self_contained else job.case
     if not environment.key or job.mode != "run" or may_read_other_files(case, variables):
         return ""
+    # Rules only judge an outcome, unless its attempts stop at the first known failure.
+    rules = scenario.known_failures if scenario.repeat > 1 else ()
     return digest(
         _harness_and_machine(),
         (job.case.source, job.case.path.name, program_stamps(job.case.programs)),
-        (scenario.name, scenario.env, scenario.timeout, scenario.repeat, job.variables),
-        # The attempts stop at the first known failure.
-        scenario.known_failures if scenario.repeat > 1 else None,
+        replace(scenario, controls=(), known_failures=rules),
+        (job.variables, job.options.given(*IN_CACHE_KEY)),
         (environment.key, environment.python_version, environment.packages, environment.commits),
         (job.backend, find_gpus() if job.backend == "gpu" else None),
     )
@@ -83,10 +92,12 @@ def _key(job: Job, scenario: Scenario, environment: Environment) -> str:
 @cache
 def _harness_and_machine() -> str:
     package = Path(__file__).parent.parent
-    shapers = ("execution/outcomes.py", "processes/variables.py", "verdict/outcome.py")
     code = [
         path.read_text()
-        for path in (*sorted(PROBE.parent.glob("*.py")), *(package / name for name in shapers))
+        for path in (
+            *sorted(PROBE.parent.glob("*.py")),
+            *(package / name for name in _SHAPE_AN_OUTCOME),
+        )
     ]
     system = (platform.system(), platform.machine(), platform.libc_ver())
     return digest(code, system, _processor(), usable_cores(), memory_cap(), machine_variables())

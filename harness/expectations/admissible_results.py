@@ -1,165 +1,120 @@
 """Which results count as evidence. Every writer of rules asks here, so that they all agree."""
 
 import os
-import re
-import shlex
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import pairwise
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 
 from harness.basics.errors import InputError
 from harness.basics.patterns import is_found
-from harness.corpus.case import Case, Role, Rule, Scenario
-from harness.corpus.conditions import ALWAYS, THIS_SYSTEM, Coordinates, System
+from harness.corpus.case import Case, Role, Scenario, Signature
 from harness.corpus.fields import Fields, parse_requirement
 from harness.corpus.requirements import name_of
-from harness.corpus.scenarios import read_scenarios
-from harness.expectations.rule_writing.bounds import Point
-from harness.expectations.rule_writing.version_ranges import Range, Region
+from harness.corpus.scenarios import read_rule
+from harness.expectations.observation import Observation
 from harness.results.model import Result
-from harness.verdict.judging import expected_failure
+from harness.verdict.judging import expected_signature
 from harness.verdict.status import Status
 
-_OVERRIDE = re.compile("--env|--with")
-_IMPORT_ERRORS = ("ModuleNotFoundError", "ImportError")
+
+class Flaw(Enum):
+    """Why a result that ran is no evidence."""
+
+    # It ran with an option that no `when` can say.
+    OVERRIDE = auto()
+    MISSING_IMPORT = auto()
+    FAILS_WHILE_LOADING = auto()
+    CONTROL_CANNOT_LOAD = auto()
+    NO_SIGNATURE = auto()
+    # Another column with the same release numbers ended otherwise.
+    SAME_VERSIONS = auto()
 
 
-@dataclass(frozen=True, eq=False)
-class Sighting:
-    """One scenario seen to pass, or to fail with a signature, in one environment."""
-
-    facts: Coordinates
-    # None for a pass.
-    signature: Rule | None
-    column: str = ""
-    # All that it speaks of: a run under `--python 3.13` says nothing of other Pythons.
-    scope: Region = field(default_factory=Region)
-
-    @cached_property
-    def point(self) -> Point:
-        return Point.of(self.facts)
-
-    def contradicts(self, scenario: Scenario) -> bool:
-        return self.signature != signature_in(expected_failure(scenario, self.facts))
-
-
-def signature_in(rule: Rule | None) -> Rule | None:
-    return rule and replace(rule, when=ALWAYS)
-
-
-def rule_from(signature: object) -> Rule | None:
-    """A recorded signature as a rule, if a header could hold it."""
-    table = Fields({"role": "bug", "known_failures": [signature]}, Path(), lambda keys: 0)
-    try:
-        return read_scenarios({"": table})[0].known_failures[0]
-    except InputError:
-        return None
-
-
-def facts_of(result: Result) -> Coordinates:
-    system = System(result.platform, result.machine) if result.platform else THIS_SYSTEM
-    return Coordinates(result.packages, result.python, result.backend, system)
+@dataclass(frozen=True)
+class Rejection:
+    result: Result
+    flaw: Flaw
+    # The control, or the other column's result, that the flaw is about.
+    other: Result | None = None
+    override: tuple[str, str] = ("", "")
 
 
 def gather(
     case: Case, scenario: Scenario, results: Sequence[Result], claimed: Collection[str] = ()
-) -> tuple[list[Sighting], list[str]]:
-    """The evidence among a case's results, and a sentence for each piece of news that is none.
+) -> tuple[list[Observation], list[Rejection]]:
+    """The evidence on a scenario among a case's results, and the news that is none.
 
     `claimed` names the exceptions that the bug's report shows.
     """
-    found: list[tuple[Result, Sighting]] = []
-    problems = []
+    admitted: list[tuple[Result, Observation]] = []
+    rejections = []
     for result in results:
-        if result.scenario != scenario.name or not _shows_something(result):
+        if result.scenario != scenario.name or not result.status.is_evidence or result.unstable:
             continue
-        if flaw := flaw_in(case, result, results, claimed):
-            problems += [f"{_cell(result)} {flaw}."] if result.news else []
-        else:
-            signature, scope = _signature(scenario, result), _scope(result)
-            found.append((result, Sighting(facts_of(result), signature, result.column, scope)))
+        rejection = rejection_of(case, result, results, claimed)
+        if rejection is None:
+            admitted.append((result, _observation(scenario, result)))
+        elif result.news:
+            rejections.append(rejection)
     usable = []
-    for result, one in found:
-        others = (other for _, other in found if result.news and other.signature != one.signature)
-        if twin := next((other for other in others if other.point.resembles(one.point)), None):
-            problems.append(
-                f"{_cell(result)} differs from {twin.column} with the same release "
-                "numbers, so no `when` tells them apart; if it is flaky, give it `repeat`."
-            )
+    for result, seen in admitted:
+        unlike = (r for r, other in admitted if result.news and other.signatures != seen.signatures)
+        if twin := next((other for other in unlike if other.where.resembles(seen.where)), None):
+            rejections.append(Rejection(result, Flaw.SAME_VERSIONS, twin))
         else:
-            usable.append(one)
-    return usable, problems
+            usable.append(seen)
+    return usable, rejections
 
 
-def flaw_in(
+def rejection_of(
     case: Case, result: Result, results: Sequence[Result], claimed: Collection[str] = ()
-) -> str:
-    """Why a result that ran is no evidence, and the remedy. Empty where nothing is wrong."""
-    for flag, value in _overrides(result):
-        if _axis_of(flag, value) not in {"python", *axes_of(case)}:
-            shown = value.partition("=")[0] if flag == "--env" else value
-            return (
-                f"ran with {flag} {shown}, which no `when` can say; "
-                "put that in the header, or run without it"
-            )
-    if flaw := _did_not_load(result, claimed):
-        return flaw
+) -> Rejection | None:
+    """Why a result that ran is no evidence; None where nothing is wrong."""
+    for override in result.overrides or ():
+        if _axis_of(*override) not in {"python", *axes_of(case)}:
+            return Rejection(result, Flaw.OVERRIDE, override=override)
+    if flaw := _flaw_in_loading(result, claimed):
+        return Rejection(result, flaw)
     for other in results:
-        is_beside = other.role is Role.CONTROL and facts_of(other) == facts_of(result)
-        if is_beside and _did_not_load(other, claimed):
-            return f"has a control that cannot load ({other.detail}); mend {other.scenario}"
-    if result.news and result.status is not Status.PASSED and not rule_from(result.signature):
-        return (
-            f"has no signature ({result.detail}); "
-            "give it more time or memory, or exclude it with `requires`"
-        )
-    return ""
+        is_beside = other.role is Role.CONTROL and other.where == result.where
+        if is_beside and _flaw_in_loading(other, claimed):
+            return Rejection(result, Flaw.CONTROL_CANNOT_LOAD, other)
+    if result.news and result.status.is_failure and not signature_from(result.signature):
+        return Rejection(result, Flaw.NO_SIGNATURE)
+    return None
+
+
+def signature_from(table: Mapping[str, object] | None) -> Signature | None:
+    """A result's recorded signature, if a header could hold it."""
+    try:
+        return read_rule(Fields(table, Path(), lambda keys: 0)).signature
+    except InputError:
+        return None
 
 
 def is_told_by_versions(result: Result) -> bool:
     """Whether release numbers say what ran: no branch, nightly, local path or variable did."""
     is_release = ".dev" not in " ".join(result.packages.values()) and not result.unstable
-    overrides = _overrides(result) if _OVERRIDE.search(result.command) else []
-    return is_release and not result.commits and all(_axis_of(*each) for each in overrides)
+    return is_release and not result.commits and all(_axis_of(*o) for o in result.overrides or ())
 
 
 def axes_of(case: Case) -> list[str]:
     """The packages that the case names anywhere, and so that its environments always have."""
     own = [requirement for column in case.columns for requirement in column.requirements]
-    whens = [w for s in case.scenarios for w in (s.requires, *(r.when for r in s.known_failures))]
-    named = sorted({name for when in whens for name in when.packages})
     listed = map(name_of, (*case.reported, *own, *case.dependencies))
-    return [name for name in dict.fromkeys(["jax", "jaxlib", *listed, *named]) if name != "python"]
+    names = dict.fromkeys(["jax", "jaxlib", *listed, *sorted(case.packages_in_conditions)])
+    return [name for name in names if name != "python"]
 
 
-def _shows_something(result: Result) -> bool:
-    return result.status.ran and result.status is not Status.MASKED and not result.unstable
-
-
-def _did_not_load(result: Result, claimed: Collection[str]) -> str:
-    """A failure that has one of the scenario's own signatures is the bug, whatever its kind."""
+def _flaw_in_loading(result: Result, claimed: Collection[str]) -> Flaw | None:
+    # A failure that has one of the scenario's own signatures is the bug, whatever its kind.
     if result.status is not Status.FAILED:
-        return ""
-    raised = result.detail.partition(":")[0]
-    if raised in _IMPORT_ERRORS and (raised != "ImportError" or raised not in claimed):
-        return (
-            f"only misses an import ({result.detail}); "
-            "add the package to `dependencies`, or exclude it with `requires`"
-        )
-    if not result.started:
-        return f"fails before it starts ({result.detail}); move that code into the scenario"
-    return ""
-
-
-def _overrides(result: Result) -> list[tuple[str, str]]:
-    """The command that repeats a result is the record of the flags that changed its run."""
-    try:
-        words = shlex.split(result.command)
-    except ValueError:
-        return [("an unreadable command", "")]
-    return [pair for pair in pairwise(words) if pair[0] in ("--env", "--with", "--python")]
+        return None
+    raised = (result.signature or {}).get("raises")
+    if raised == "ModuleNotFoundError" or (raised == "ImportError" and raised not in claimed):
+        return Flaw.MISSING_IMPORT
+    return None if result.started else Flaw.FAILS_WHILE_LOADING
 
 
 def _axis_of(flag: str, value: str) -> str:
@@ -174,41 +129,49 @@ def _axis_of(flag: str, value: str) -> str:
         return ""
 
 
-def _scope(result: Result) -> Region:
-    versions = Point.of(facts_of(result)).versions
-    axes = sorted({_axis_of(*override) for override in _overrides(result)} & set(versions))
-    return Region({axis: Range.exactly(versions[axis]) for axis in axes})
+def _observation(scenario: Scenario, result: Result) -> Observation:
+    signature = _signature(scenario, result)
+    return Observation(
+        result.where,
+        statuses={scenario.name: result.status},
+        signatures={scenario.name: signature} if signature else {},
+        column=result.column,
+        held=frozenset(_axis_of(*override) for override in result.overrides or ()),
+    )
 
 
-def _cell(result: Result) -> str:
-    return f"{result.scenario} on {result.column} ({result.backend})"
-
-
-def _signature(scenario: Scenario, result: Result) -> Rule | None:
+def _signature(scenario: Scenario, result: Result) -> Signature | None:
     """The scenario's own signature where one matched, since its author may have narrowed it."""
     if result.status is Status.PASSED:
         return None
-    expected = signature_in(expected_failure(scenario, facts_of(result)))
+    expected = expected_signature(scenario, result.where)
     if not result.news:
         return expected
-    observed = rule_from(result.signature)
+    observed = signature_from(result.signature)
     if result.status is not Status.REPRODUCED or observed is None:
         return observed
-    own = dict.fromkeys(replace(rule, when=ALWAYS) for rule in scenario.known_failures)
-    # A result keeps only part of the message and frames, so rule out until one is left.
+    if result.matched is None:
+        others = {rule.signature for rule in scenario.known_failures if rule.signature != expected}
+        own = _likely_matched(others, observed, result)
+    else:
+        own = set(map(Signature.from_table, result.matched))
+    return own.pop() if len(own) == 1 else observed
+
+
+def _likely_matched(own: set[Signature], observed: Signature, result: Result) -> set[Signature]:
+    """For a file from before `Result.matched`: rules out by its texts, until one is left."""
     text = f"{result.detail.partition(': ')[2]}\n{result.output}"
-    candidates = [rule for rule in own if rule != expected]
+
+    def is_same_kind(each: Signature) -> bool:
+        if each.exit is not None:
+            return each.exit == observed.exit or observed.raises == ("SystemExit",)
+        return observed.hangs if each.hangs else bool({*each.names} & {*observed.names})
+
     for fits in (
-        lambda rule: _is_same_kind(rule, observed),
-        lambda rule: is_found(rule.match, text),
-        lambda rule: is_found(rule.via.partition(":")[0] if "(" not in rule.via else "", text),
+        is_same_kind,
+        lambda each: is_found(each.match, text),
+        lambda each: "(" in each.via or is_found(each.via.partition(":")[0], text),
     ):
-        candidates = list(filter(fits, candidates)) if len(candidates) > 1 else candidates
-    return candidates[0] if len(candidates) == 1 else observed
-
-
-def _is_same_kind(rule: Rule, observed: Rule) -> bool:
-    if rule.exit is not None:
-        return rule.exit == observed.exit or observed.raises == ("SystemExit",)
-    names = {name.rpartition(".")[2] for name in (*rule.raises, *rule.signal)}
-    return observed.hangs if rule.hangs else bool(names & {*observed.raises, *observed.signal})
+        if len(own) > 1:
+            own = set(filter(fits, own))
+    return own

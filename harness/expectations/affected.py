@@ -8,7 +8,8 @@ from packaging.version import Version
 
 from harness.corpus.case import Role
 from harness.corpus.conditions import THIS_SYSTEM, When
-from harness.expectations.bug_history import BugHistory, Trial, Versions, when_from
+from harness.expectations.bug_history import BugHistory, Versions, when_from
+from harness.expectations.observation import Observation
 from harness.verdict.status import Status
 
 
@@ -113,30 +114,32 @@ def _judge_scenario(story: BugHistory, name: str, setup: AskedVersions) -> Judge
     return _by_trials(name, trials, {axis: setup.versions[axis] for axis in axes}, expected)
 
 
-def _is_comparable(story: BugHistory, name: str, trial: Trial, setup: AskedVersions) -> bool:
+def _is_comparable(story: BugHistory, name: str, trial: Observation, setup: AskedVersions) -> bool:
     """Not a run that another backend or computer, or a control's own bug, sets apart."""
     by_backend = any("backend" in when.names for when in story.whens[name])
-    if by_backend and setup.backend not in ("", trial.backend):
+    if by_backend and setup.backend not in ("", trial.where.backend):
         return False
     named = {axis for when in story.whens[name] for axis in when.names}
     for axis, word in THIS_SYSTEM._asdict().items():
-        if axis in named and getattr(trial.system, axis) != word:
+        if axis in named and getattr(trial.where.system, axis) != word:
             return False
     whens = [when for each in story.scenario(name).controls for when in story.whens.get(each, [])]
     is_masked = trial.statuses[name] is Status.MASKED
     return not (
-        is_masked and _any_holds(whens, AskedVersions(trial.versions, backend=trial.backend))
+        is_masked and _any_holds(whens, AskedVersions(trial.versions, backend=trial.where.backend))
     )
 
 
-def _by_trials(name: str, trials: Sequence[Trial], asked: Versions, expected: bool) -> Judgement:
+def _by_trials(
+    name: str, trials: Sequence[Observation], asked: Versions, expected: bool
+) -> Judgement:
     def at_most(low: Versions, high: Versions) -> bool:
         return all(low[axis] <= high[axis] for axis in asked)
 
-    def place(trial: Trial) -> list[Version]:
+    def place(trial: Observation) -> list[Version]:
         return [trial.versions[axis] for axis in asked]
 
-    def label(trial: Trial) -> str:
+    def label(trial: Observation) -> str:
         return " with ".join(f"{axis} {trial.versions[axis]}" for axis in asked)
 
     wanted = Status.REPRODUCED if expected else Status.PASSED
@@ -168,7 +171,7 @@ def _by_trials(name: str, trials: Sequence[Trial], asked: Versions, expected: bo
     return Judgement(answer if expected else Answer.UNDECIDED, Basis.BEYOND, reason)
 
 
-def _outside(trials: Sequence[Trial], asked: Versions) -> str:
+def _outside(trials: Sequence[Observation], asked: Versions) -> str:
     if not trials:
         return "no run is on record"
     for axis, version in asked.items():

@@ -1,17 +1,17 @@
 """What is known of one bug: its rules, and the runs that are on record."""
 
 import ast
-import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
-from packaging.version import InvalidVersion, Version
+from packaging.version import Version
 
 from harness.corpus.case import Case, Role
-from harness.corpus.conditions import ALWAYS, WORDS, Coordinates, System, When, parse_when
-from harness.expectations.admissible_results import facts_of, is_told_by_versions
+from harness.corpus.conditions import ALWAYS, WORDS, When, parse_when
+from harness.expectations.admissible_results import is_told_by_versions
 from harness.expectations.evidence import case_info_with_evidence, read_evidence
+from harness.expectations.observation import Observation
 from harness.results.model import CaseInfo, Result, ScenarioInfo
 from harness.verdict.status import Status, roll_up
 
@@ -21,19 +21,9 @@ Versions = Mapping[str, Version]
 
 
 @dataclass(frozen=True)
-class Trial:
-    """What a case's scenarios did in one environment. `python` is among its versions."""
-
-    versions: Versions
-    backend: str
-    statuses: dict[str, Status]
-    system: System
-
-
-@dataclass(frozen=True)
 class BugHistory:
     info: CaseInfo
-    trials: Sequence[Trial]
+    trials: Sequence[Observation]
 
     def named(self, role: Role) -> list[str]:
         return [name for name, its in self.info.roles.items() if its == role]
@@ -72,7 +62,9 @@ class BugHistory:
 
     @cached_property
     def axes(self) -> list[str]:
-        return self.packages + ["python"] * any("python" in w.names for w in self.bug_whens)
+        if any("python" in when.names for when in self.bug_whens):
+            return [*self.packages, "python"]
+        return self.packages
 
     @property
     def projects(self) -> list[str]:
@@ -84,14 +76,14 @@ class BugHistory:
     def is_silent(self) -> bool:
         return SILENT in self.info.tags
 
-    def state_of(self, trial: Trial) -> Status:
+    def state_of(self, trial: Observation) -> Status:
         return roll_up(trial.statuses.get(name) for name in self.named(Role.BUG))
 
-    def trials_that(self, *states: Status) -> list[Trial]:
+    def trials_that(self, *states: Status) -> list[Observation]:
         return [trial for trial in self.trials if self.state_of(trial) in states]
 
     @cached_property
-    def newest(self) -> list[Trial]:
+    def newest(self) -> list[Observation]:
         """The trials on the newest releases: of the deciding packages first, then of JAX."""
         ran = [t for t in self.trials if self.state_of(t) is not Status.UNTESTED]
         keys = [[t.versions.get(p, Version("0")) for p in (*self.packages, "jax")] for t in ran]
@@ -126,37 +118,30 @@ class BugHistory:
         except (SyntaxError, ValueError, RecursionError):
             return {}
         lines = self.info.source.split("\n")
-        return {
-            node.name: textwrap.dedent("\n".join(lines[start - 1 : node.end_lineno]))
-            for node in body
-            if isinstance(node, ast.FunctionDef)
-            for start in [min([node.lineno, *(each.lineno for each in node.decorator_list)])]
-        }
+        functions = {}
+        for node in body:
+            if isinstance(node, ast.FunctionDef):
+                start = min([node.lineno, *(each.lineno for each in node.decorator_list)])
+                functions[node.name] = "\n".join(lines[start - 1 : node.end_lineno])
+        return functions
 
 
 def history_of(info: CaseInfo, results: Iterable[Result] = ()) -> BugHistory:
-    """A result takes the place of what was kept of the same environment."""
-    fresh: dict[object, Trial] = {}
+    """A case's kept evidence and its new results, which replace what was kept of their places."""
+    cells: dict[object, list[Result]] = {}
     for result in results:
         if result.status.ran and result.packages and is_told_by_versions(result):
-            key = result.column, result.backend, result.python
-            if key not in fresh:
-                fresh[key] = _trial(facts_of(result), {})
-            fresh[key].statuses[result.scenario] = result.status
-    kept = [
-        _trial(
-            Coordinates(run.packages, run.python, run.backend, System(run.platform, run.machine)),
-            run.statuses,
-        )
-        for run in info.evidence
-    ]
-    trials = list(fresh.values())
-    for old in kept:
-        again = [new for new in fresh.values() if _repeats(new, old)]
-        for new in again:
-            new.statuses.update(old.statuses | new.statuses)
-        trials += [] if again else [old]
-    return BugHistory(info, trials)
+            cells.setdefault((result.column, result.backend, result.python), []).append(result)
+    kept = list(map(Observation.from_stored, info.evidence))
+    fresh = []
+    for cell in cells.values():
+        where, statuses = cell[0].where, {result.scenario: result.status for result in cell}
+        for old in kept:
+            if where.includes(old.where):
+                statuses = {**old.statuses, **statuses}
+        fresh.append(Observation(where, statuses))
+    others = [old for old in kept if not any(new.where.includes(old.where) for new in fresh)]
+    return BugHistory(info, fresh + others)
 
 
 def when_from(text: object) -> When:
@@ -165,26 +150,6 @@ def when_from(text: object) -> When:
         return parse_when(text) if isinstance(text, str) and text else ALWAYS
     except ValueError:
         return ALWAYS
-
-
-@cache
-def release_in(text: str) -> Version | None:
-    """As a `when` reads it: 0.7.0rc1 and 0.7.0+cuda are 0.7.0."""
-    try:
-        return Version(".".join(map(str, Version(text).release)))
-    except InvalidVersion:
-        return None
-
-
-def _trial(facts: Coordinates, statuses: Mapping[str, Status]) -> Trial:
-    texts = {**facts.packages, "python": ".".join(facts.python.split(".")[:2])}
-    versions = {name: found for name, text in texts.items() if (found := release_in(text))}
-    return Trial(versions, facts.backend, dict(statuses), facts.system)
-
-
-def _repeats(new: Trial, old: Trial) -> bool:
-    is_alike = (new.backend, new.system) == (old.backend, old.system)
-    return is_alike and old.versions.items() <= new.versions.items()
 
 
 def _end_of(when: When, package: str) -> Version | None:

@@ -11,8 +11,8 @@ scenarios = ["test_at_zero", "test_away_from_zero"]
 
 import ast
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from packaging.version import Version
@@ -21,14 +21,23 @@ from harness.basics.errors import InputError, suggest
 from harness.basics.files import digest, read_input, refuse_long_keys
 from harness.basics.scrubbing import is_secret, scrub
 from harness.corpus.case import Case, Scenario
-from harness.corpus.conditions import THIS_SYSTEM, Coordinates, System, parse_backend, parse_word
+from harness.corpus.conditions import (
+    BACKEND,
+    THIS_SYSTEM,
+    Coordinates,
+    System,
+    WordClause,
+    parse_backend,
+    parse_word,
+)
 from harness.corpus.editing.toml_text import value_text
 from harness.corpus.fields import Fields, Keys
 from harness.corpus.metadata import find_block
 from harness.corpus.script import parse_source
-from harness.expectations.admissible_results import Sighting, axes_of, facts_of, signature_in
+from harness.expectations.admissible_results import axes_of
+from harness.expectations.observation import Observation
 from harness.results.from_findings import case_info
-from harness.results.model import CaseInfo, KeptRun, Result, ScenarioInfo
+from harness.results.model import CaseInfo, Result, ScenarioInfo
 from harness.verdict.judging import expected_failure
 from harness.verdict.status import Status
 
@@ -40,59 +49,47 @@ _STATUSES = [status.value for status in Status if status.ran]
 
 
 @dataclass(frozen=True)
-class Place:
-    """An environment, by the packages that a case names and its Python."""
-
-    versions: tuple[tuple[str, Version], ...]
-    backend: str
-    system: System = USUAL_SYSTEM
-
-    @property
-    def facts(self) -> Coordinates:
-        packages = {name: str(version) for name, version in self.versions}
-        return Coordinates(packages, packages.pop("python", ""), self.backend, self.system)
-
-    def is_covered_by(self, other: "Place") -> bool:
-        is_alike = (self.backend, self.system) == (other.backend, other.system)
-        return is_alike and set(self.versions) <= set(other.versions)
-
-    def __str__(self) -> str:
-        pins = (f"{name}=={version}" for name, version in self.versions)
-        system = {} if self.system == USUAL_SYSTEM else self.system._asdict()
-        words = (f"{name}=={word}" for name, word in {"backend": self.backend, **system}.items())
-        return " ".join([*pins, *words])
-
-
-@dataclass(frozen=True)
 class Evidence:
-    # Each scenario's status, wherever it ran.
-    seen: Mapping[Place, Mapping[str, Status]] = field(default_factory=dict)
+    """A case's kept observations. Each names the case's own packages and Python, and no others."""
+
+    seen: Sequence[Observation] = ()
 
     def with_results(self, case: Case, results: Iterable[Result], anchor: str) -> "Evidence":
         """A new result takes the place of what was seen in the same environment."""
-        seen = {place: dict(statuses) for place, statuses in self.seen.items()}
+        rows = {each.where: dict(each.statuses) for each in self.seen}
         names = list(dict.fromkeys([*axes_of(case), anchor, case.project]))
         for result in results:
-            place = _place_of(result, names)
-            for old in seen:
-                if old.is_covered_by(place):
-                    seen[old].pop(result.scenario, None)
-            seen.setdefault(place, {})[result.scenario] = result.status
-        return Evidence({place: statuses for place, statuses in seen.items() if statuses})
+            new = _narrowed(result.where, names)
+            for old in rows:
+                if new.includes(old) and set(exact_pins(old)) <= set(exact_pins(new)):
+                    rows[old].pop(result.scenario, None)
+            rows.setdefault(new, {})[result.scenario] = result.status
+        return Evidence(tuple(Observation(where, row) for where, row in rows.items() if row))
 
-    def sightings(self, scenario: Scenario, anchor: str) -> Iterator[Sighting]:
-        """Only a status is kept, so a failure counts where a rule still gives its signature."""
+    def for_rules(self, scenario: Scenario, anchor: str) -> Iterator[Observation]:
+        """The rows that new rules must not contradict, with their signatures.
+
+        Only a status is kept, so a failure counts where a rule still gives its signature.
+        """
         needed = {name for rule in scenario.known_failures for name in rule.when.packages}
-        for place, statuses in self.seen.items():
-            facts, status = place.facts, statuses.get(scenario.name)
-            signature = signature_in(expected_failure(scenario, facts))
-            agrees = status is (Status.REPRODUCED if signature else Status.PASSED)
-            if agrees and needed | {anchor} <= set(facts.packages):
-                yield Sighting(facts, signature)
+        for each in self.seen:
+            if not needed | {anchor} <= set(each.where.packages):
+                continue
+            rule, status = expected_failure(scenario, each.where), each.statuses.get(scenario.name)
+            if rule and status is Status.REPRODUCED:
+                yield replace(each, signatures={scenario.name: rule.signature})
+            elif not rule and status is Status.PASSED:
+                yield each
+
+
+def exact_pins(where: Coordinates) -> list[tuple[str, Version]]:
+    """A row's versions in full, like 2.1.0+cpu, with Python's last."""
+    texts = {**where.packages, "python": where.python}
+    return [(name, Version(text)) for name, text in texts.items() if text]
 
 
 def evidence_path(case: Case) -> Path | None:
-    """Beside the cases/ folder that holds the case. A file elsewhere keeps no evidence."""
+    """A case's evidence file, beside its cases/ folder. A file elsewhere keeps no evidence."""
     folder = case.path.parent
     if folder.absolute().name != "cases":
         return None
@@ -100,7 +97,7 @@ def evidence_path(case: Case) -> Path | None:
 
 
 def code_digest(case: Case) -> str:
-    """Changes with the code and its variables, but not with the rules or the docstring."""
+    """A digest of the case's code and variables, without its rules and its docstring."""
     tree, block = parse_source(case.path, case.source), find_block(case.path, case.source)
     left_out = set(range(block.start, block.end + 1)) if block else set()
     if ast.get_docstring(tree) is not None:
@@ -111,7 +108,7 @@ def code_digest(case: Case) -> str:
 
 
 def read_evidence(case: Case) -> Evidence:
-    """Empty where there is no record, or where it is of other code and so set aside."""
+    """A case's kept evidence. Empty where there is none, or where it is of other code."""
     path = evidence_path(case)
     if path is None or not path.exists():
         return Evidence()
@@ -126,11 +123,11 @@ def read_evidence(case: Case) -> Evidence:
     if top["code"].text() != code_digest(case):
         return Evidence()
     names = top["scenarios"].each(str)
-    return Evidence(dict(_read_row(*row, names) for row in top["seen"].entries().items()))
+    return Evidence(tuple(_read_row(*row, names) for row in top["seen"].entries().items()))
 
 
 def evidence_or_empty(case: Case) -> Evidence:
-    """For a run, which needs none. `lint` says what is wrong with a file that cannot be read."""
+    """The evidence, or none if its file cannot be read. `lint` says what is wrong with that."""
     try:
         return read_evidence(case)
     except InputError:
@@ -140,10 +137,13 @@ def evidence_or_empty(case: Case) -> Evidence:
 def is_first_observation(case: Case, evidence: Evidence, backend: str) -> bool:
     """Whether the case's rules rest on no run with this backend on this kind of computer."""
     if evidence.seen:
-        return all((p.backend, p.system) != (backend, THIS_SYSTEM) for p in evidence.seen)
+        return all(
+            (o.where.backend, o.where.system) != (backend, THIS_SYSTEM) for o in evidence.seen
+        )
     # Without evidence, rules are taken to come from this computer's CPU, unless they say otherwise.
     whens = (rule.when for each in case.scenarios for rule in each.known_failures)
-    return backend != "cpu" and not any(f"=={backend}" in when.text for when in whens)
+    names_it = WordClause(BACKEND, backend, equal=True)
+    return backend != "cpu" and not any(names_it in when.clauses for when in whens)
 
 
 def format_evidence(case: Case, evidence: Evidence) -> str:
@@ -156,30 +156,35 @@ def format_evidence(case: Case, evidence: Evidence) -> str:
         "",
         "[seen]",
     ]
-    for place in sorted(
-        evidence.seen, key=lambda place: (place.system, place.backend, place.versions)
+    for each in sorted(
+        evidence.seen, key=lambda o: (o.where.system, o.where.backend, exact_pins(o.where))
     ):
-        statuses = [evidence.seen[place].get(name, "") for name in names]
-        lines.append(f"{value_text(str(place))} = {value_text(statuses)}")
+        statuses = [each.statuses.get(name, "") for name in names]
+        lines.append(f"{value_text(_row_key(each.where))} = {value_text(statuses)}")
     return "\n".join([*lines, ""])
 
 
-def _place_of(result: Result, names: Iterable[str]) -> Place:
-    packages = dict(result.packages)
+def _row_key(where: Coordinates) -> str:
+    system = {} if where.system == USUAL_SYSTEM else where.system._asdict()
+    pairs = [*exact_pins(where), (BACKEND, where.backend), *system.items()]
+    return " ".join(f"{name}=={value}" for name, value in pairs)
+
+
+def _narrowed(where: Coordinates, names: Iterable[str]) -> Coordinates:
+    packages = dict(where.packages)
     if packages.get("jaxlib") == packages.get("jax"):
         packages.pop("jaxlib", None)
-    versions = [(name, Version(packages[name])) for name in names if name in packages]
-    python = Version(".".join(result.python.split(".")[:2]))
-    return Place((*versions, ("python", python)), result.backend, facts_of(result).system)
+    named = {name: str(Version(packages[name])) for name in names if name in packages}
+    return replace(where, packages=named, python=str(where.versions["python"]))
 
 
-def _read_row(key: str, row: Fields, names: tuple[str, ...]) -> tuple[Place, dict[str, Status]]:
+def _read_row(key: str, row: Fields, names: tuple[str, ...]) -> Observation:
     try:
         pins = dict(word.split("==") for word in key.split())
         backend = parse_backend(pins.pop("backend", "cpu"))
         usual = USUAL_SYSTEM._asdict().items()
         system = System(*(parse_word(name, pins.pop(name, word)) for name, word in usual))
-        place = Place(tuple((name, Version(text)) for name, text in pins.items()), backend, system)
+        pins = {name: str(Version(text)) for name, text in pins.items()}
     except ValueError:
         row.fail(f"{key!r} is not a list of name==version; {_REMEDY}")
     statuses = [word.lower() for word in row.each(str)]
@@ -188,7 +193,9 @@ def _read_row(key: str, row: Fields, names: tuple[str, ...]) -> tuple[Place, dic
     for word in statuses:
         if word and word not in _STATUSES:
             row.fail(f"unknown status {word!r}; {suggest(word, _STATUSES)}")
-    return place, {name: Status(word) for name, word in zip(names, statuses, strict=True) if word}
+    python = pins.pop("python", "")
+    found = {name: Status(word) for name, word in zip(names, statuses, strict=True) if word}
+    return Observation(Coordinates(pins, python, backend, system), found)
 
 
 def _line_of(text: str, keys: Keys) -> int:
@@ -200,6 +207,7 @@ MAX_SOURCE_CHARACTERS = 40_000
 
 
 def case_info_with_evidence(case: Case, evidence: Evidence) -> CaseInfo:
+    """A case and its evidence as results.json holds them, so that a report needs neither file."""
     info = replace(case_info(case), roles={each.name: each.role for each in case.scenarios})
     if case.plain:
         # A user's own script is not ours to publish.
@@ -216,14 +224,5 @@ def case_info_with_evidence(case: Case, evidence: Evidence) -> CaseInfo:
             )
             for each in case.scenarios
         },
-        evidence=[
-            KeptRun(
-                dict(place.facts.packages),
-                place.facts.python,
-                place.backend,
-                dict(statuses),
-                *place.system,
-            )
-            for place, statuses in evidence.seen.items()
-        ],
+        evidence=[each.as_stored() for each in evidence.seen],
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from harness.corpus.case import Signature
 from harness.results.model import CaseInfo, Result
 
 MAX_FRAMES = 100
@@ -13,15 +14,6 @@ _GITHUB = re.compile(r"github\.com/[\w.-]+/([\w.-]+)/(?:issues|pull|discussions)
 _FRAME = re.compile(
     r'File "([^"\n]+)", line \d+,? in ([\w<>]+)|(?<!\S)(\S+\.py):\d+[,:]? in (?:\w+\.)*([\w<>]+)'
 )
-
-
-@dataclass(frozen=True)
-class Signature:
-    # Classes of exceptions, or signals.
-    names: list[str]
-    match: str
-    via: str
-    hangs: bool
 
 
 @dataclass(frozen=True)
@@ -53,7 +45,9 @@ def clues_of(info: CaseInfo, results: Iterable[Result]) -> Clues:
         labels=list(dict.fromkeys(labels)),
         title=plain(title),
         text=plain(" ".join(about)),
-        signatures=[_signature(rule) for rules in info.known_failures.values() for rule in rules],
+        signatures=[
+            Signature.from_table(rule) for rules in info.known_failures.values() for rule in rules
+        ],
         failures=list(failures),
         frames=frames[:MAX_FRAMES],
     )
@@ -75,11 +69,3 @@ def frames_in(text: str) -> list[str]:
 def short(frame: str) -> str:
     """Without the folders, which differ from one machine to the next."""
     return frame.rpartition("/")[2]
-
-
-def _signature(rule: dict[str, object]) -> Signature:
-    kinds = rule.get("raises") or rule.get("signal") or []
-    names = [
-        str(name).rpartition(".")[2] for name in (kinds if isinstance(kinds, list) else [kinds])
-    ]
-    return Signature(names, str(rule.get("match", "")), str(rule.get("via", "")), "hangs" in rule)

@@ -8,6 +8,7 @@ from typing import Literal
 from harness.corpus.case import Case
 from harness.environments.model import Request
 from harness.plan.columns import Column
+from harness.plan.options import Options
 from harness.verdict.outcome import Outcome
 
 
@@ -22,6 +23,7 @@ class Job:
     wanted: Request | Path | None = None
     refusal: Outcome | None = None
     variables: Mapping[str, str] = field(default_factory=dict)
+    options: Options = field(default_factory=Options)
     # The user named the backend, so its absence is an error.
     backend_required: bool = False
     # Only `run` gives a verdict. `explain` watches for leaks, and `collect` lists pytest's tests.

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from packaging.version import Version
 
@@ -18,6 +18,7 @@ from harness.environments.provider import Provider
 from harness.environments.sources import check_source
 from harness.plan.columns import JAX, LATEST, REPORTED, Column, own_columns
 from harness.plan.jobs import Job
+from harness.plan.options import Options
 from harness.plan.releases import is_version
 from harness.processes.gpus import find_gpus
 from harness.verdict.outcome import errored, skipped
@@ -34,6 +35,7 @@ class Planner:
     # --python and --with, which apply to every column.
     python: str = ""
     extras: tuple[str, ...] = ()
+    options: Options = field(default_factory=Options)
     backend_required: bool = False
 
     def plan(
@@ -50,7 +52,9 @@ class Planner:
         ]
 
     def job(self, case: Case, column: Column, backend: str = "cpu") -> Job:
-        job = Job(case, column, backend, backend_required=self.backend_required)
+        job = Job(
+            case, column, backend, options=self.options, backend_required=self.backend_required
+        )
         try:
             if backend == "gpu" and not find_gpus():
                 raise NoBackend("no GPU: nvidia-smi is absent or lists none")

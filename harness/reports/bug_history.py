@@ -7,7 +7,8 @@ from itertools import groupby
 from packaging.version import Version
 
 from harness.corpus.case import Role
-from harness.expectations.bug_history import BugHistory, Trial
+from harness.expectations.bug_history import BugHistory
+from harness.expectations.observation import Observation
 from harness.reports.wording import join, look_of
 from harness.verdict.status import Status
 
@@ -47,7 +48,7 @@ def tell_scenario(story: BugHistory, name: str) -> str:
     """Like `works on jax 0.4.34 to 0.7.2; passes on jax 0.8.0`."""
     role = story.info.roles[name]
 
-    def verb(trial: Trial) -> str | None:
+    def verb(trial: Observation) -> str | None:
         status = trial.statuses.get(name)
         if status is None or role is Role.BUG:
             return _verb(status)
@@ -72,7 +73,7 @@ def _verb(status: Status | None) -> str | None:
     return look_of(status).verb if status and status.ran else None
 
 
-def _where_seen(story: BugHistory, seen: Sequence[Trial]) -> str:
+def _where_seen(story: BugHistory, seen: Sequence[Observation]) -> str:
     if len(story.axes) != 1:
         return f"seen on {_ranges(story.axes, seen) or 'its own columns'}{_backend(story, seen)}"
     stretches = _stretches(story.axes[0], story.trials, lambda t: _decisive(story, t))
@@ -82,18 +83,18 @@ def _where_seen(story: BugHistory, seen: Sequence[Trial]) -> str:
     return f"seen on {story.axes[0]} {join(list(map(_span, spans)))}{runs}{_backend(story, seen)}"
 
 
-def _decisive(story: BugHistory, trial: Trial) -> str | None:
+def _decisive(story: BugHistory, trial: Observation) -> str | None:
     status = story.state_of(trial)
     return _verb(status) if status in (Status.REPRODUCED, Status.PASSED) else None
 
 
-def _backend(story: BugHistory, seen: Sequence[Trial]) -> str:
-    backends = {trial.backend for trial in seen}
-    is_narrow = backends != {trial.backend for trial in story.trials}
+def _backend(story: BugHistory, seen: Sequence[Observation]) -> str:
+    backends = {trial.where.backend for trial in seen}
+    is_narrow = backends != {trial.where.backend for trial in story.trials}
     return f", {backends.pop()} only" if is_narrow else ""
 
 
-def _start(story: BugHistory, seen: Sequence[Trial]) -> str:
+def _start(story: BugHistory, seen: Sequence[Observation]) -> str:
     """Of a regression, the last release before it."""
     if len(story.axes) != 1:
         return ""
@@ -110,7 +111,7 @@ def _fix(story: BugHistory, package: str, version: Version) -> str:
     )
 
 
-def _spans(story: BugHistory, verb: Callable[[Trial], str | None]) -> str:
+def _spans(story: BugHistory, verb: Callable[[Observation], str | None]) -> str:
     if not story.packages:
         return ""
     places: dict[str, list[str]] = defaultdict(list)
@@ -121,7 +122,7 @@ def _spans(story: BugHistory, verb: Callable[[Trial], str | None]) -> str:
 
 
 def _stretches(
-    axis: str, trials: Sequence[Trial], verb: Callable[[Trial], str | None]
+    axis: str, trials: Sequence[Observation], verb: Callable[[Observation], str | None]
 ) -> list[tuple[list[str], list[Version]]]:
     """Versions in a row on which the same happened."""
     found: dict[Version, set[str]] = defaultdict(set)
@@ -132,16 +133,16 @@ def _stretches(
     return [(verbs, list(versions)) for verbs, versions in rows]
 
 
-def _ranges(axes: Sequence[str], trials: Sequence[Trial]) -> str:
+def _ranges(axes: Sequence[str], trials: Sequence[Observation]) -> str:
     found = {axis: _versions(trials, axis) for axis in axes}
     return " with ".join(f"{axis} {_span(each)}" for axis, each in found.items() if each)
 
 
-def _versions(trials: Sequence[Trial], axis: str) -> list[Version]:
+def _versions(trials: Sequence[Observation], axis: str) -> list[Version]:
     return sorted({trial.versions[axis] for trial in trials if axis in trial.versions})
 
 
-def _last(trials: Sequence[Trial], axis: str) -> Version:
+def _last(trials: Sequence[Observation], axis: str) -> Version:
     return max(_versions(trials, axis), default=Version("0"))
 
 

@@ -5,43 +5,44 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 from harness.basics.clock import now
 from harness.basics.errors import nearest
 from harness.basics.files import digest
-from harness.basics.scrubbing import is_secret, scrub
+from harness.basics.scrubbing import MARKS, is_secret, scrub
 from harness.corpus.case import Case, Scenario
 from harness.corpus.requirements import name_of
 from harness.corpus.workspace import BUNDLED
 from harness.execution.findings import Finding
 from harness.plan.columns import LATEST, Column
-from harness.results.model import CaseInfo, ColumnInfo, Result
+from harness.plan.options import LIMITS_EVIDENCE, Effect, Options
+from harness.results.model import CaseInfo, ColumnInfo, Result, stored_override
 from harness.verdict.judging import expected_failure
 from harness.verdict.outcome import CUT, Outcome
-from harness.verdict.signatures import observed_signature
+from harness.verdict.signatures import matches, observed_signature
 
 MAX_PRINTED = 16_000
 _LIBRARY_FRAME = re.compile(r"(?!cases/)\w+/[\w/]+\.py:\w+$")
 
 
-def results_of(finding: Finding, flags: Sequence[str] = ()) -> list[Result]:
-    """`flags` are the command's options that changed the run, which a repeat needs too."""
-    return [result_of(finding, scenario, flags) for scenario in finding.judged]
+def results_of(finding: Finding) -> list[Result]:
+    """A result for each of the finding's scenarios that has a verdict."""
+    return [result_of(finding, scenario) for scenario in finding.judged]
 
 
 def signature_of(outcome: Outcome) -> dict[str, str | int | bool] | None:
-    rule = observed_signature(replace(outcome, message=scrub(outcome.message[:20_000])))
-    if rule is None:
+    """A failure's signature as results.json holds it, with nothing private in it."""
+    found = observed_signature(replace(outcome, message=scrub(outcome.message[:20_000])))
+    if found is None:
         return None
     # What scrubbing replaced is not in the real message, so the pattern must stop before it.
-    for mark in ("\\*\\*\\*", "<user>", "<cache>", "~"):
-        rule = replace(rule, match=rule.match.partition(mark)[0].strip())
-    if rule.raises and not rule.match and _LIBRARY_FRAME.match("".join(outcome.frames[-1:])):
+    for mark in MARKS:
+        found = replace(found, match=found.match.partition(mark.replace("*", r"\*"))[0].strip())
+    if found.raises and not found.match and _LIBRARY_FRAME.match("".join(outcome.frames[-1:])):
         # With no message, the place in the library is all that sets this failure apart.
-        rule = replace(rule, via=re.escape(outcome.frames[-1]))
-    values = {k: v[0] if isinstance(v, list) else v for k, v in rule.as_table().items()}
+        found = replace(found, via=re.escape(outcome.frames[-1]))
+    values = {k: v[0] if isinstance(v, list) else v for k, v in found.as_table().items()}
     return {key: value for key, value in values.items() if isinstance(value, str | int)}
 
 
@@ -70,11 +71,8 @@ def likely_typos(case: Case, results: Sequence[Result]) -> list[str]:
     installed = {name for result in results for name in result.packages}
     if not any(result.python for result in results):
         return []
-    conditions = [
-        w for s in case.scenarios for w in (s.requires, *(r.when for r in s.known_failures))
-    ]
     declared = {name_of(requirement) for requirement in case.dependencies}
-    unknown = {name for when in conditions for name in when.packages} - installed - declared
+    unknown = case.packages_in_conditions - installed - declared
     return [
         f"{case.id}: a condition names {name!r}, which no environment of this case has: "
         f"likely a typo{f' for {near!r}' if (near := nearest(name, installed, 0.6)) else ''}."
@@ -82,10 +80,12 @@ def likely_typos(case: Case, results: Sequence[Result]) -> list[str]:
     ]
 
 
-def result_of(finding: Finding, scenario: Scenario, flags: Sequence[str] = ()) -> Result:
+def result_of(finding: Finding, scenario: Scenario) -> Result:
     job, environment = finding.job, finding.environment
     outcome, verdict = finding.outcomes[scenario.name], finding.verdict(scenario)
     expected = expected_failure(scenario, finding.facts) if outcome.ran else None
+    own = [rule.signature for rule in scenario.known_failures if verdict.news]
+    limiting = [*_column_options(job.column), *job.options.given(*LIMITS_EVIDENCE)]
     return Result(
         case=job.case.id,
         scenario=scenario.name,
@@ -111,7 +111,9 @@ def result_of(finding: Finding, scenario: Scenario, flags: Sequence[str] = ()) -
         masked_by=list(verdict.masked_by),
         unstable=outcome.unstable,
         started=outcome.phase != "loading",
-        command=_command(finding, scenario, flags),
+        command=_command(finding, scenario),
+        overrides=[stored_override(flag, scrub(value)) for flag, value in limiting],
+        matched=[each.as_table() for each in own if matches(each, outcome)],
         platform=finding.facts.system.platform,
         machine=finding.facts.system.machine,
     )
@@ -121,35 +123,40 @@ def _both_ends(text: str) -> str:
     if len(text) <= MAX_PRINTED:
         return text
     start, end = text[: MAX_PRINTED // 2], text[-MAX_PRINTED // 2 :]
-    return f"{start.rpartition(chr(10))[0] or start}\n{CUT}\n{end.partition(chr(10))[2] or end}"
+    return "\n".join([start.rpartition("\n")[0] or start, CUT, end.partition("\n")[2] or end])
 
 
-def _command(finding: Finding, scenario: Scenario, flags: Sequence[str]) -> str:
-    case, column = finding.job.case, finding.job.column
-    in_corpus = case.path.parent in (Path("cases"), BUNDLED / "cases")
-    words = [
-        "jaxbugs",
-        "run",
-        case.id if in_corpus else str(case.path),
-        "--scenario",
-        scenario.name,
-    ]
+def _column_options(column: Column) -> list[tuple[str, str]]:
+    """What matrix.yaml adds to a library's release, which has no name that --jax would take."""
+    if not column.is_of_a_library:
+        return []
+    return Options(python=column.python, extras=column.extras).given(Effect.VERSIONS)
+
+
+def _command(finding: Finding, scenario: Scenario) -> str:
+    """The shell command that repeats a result."""
+    job, column = finding.job, finding.job.column
+    in_corpus = job.case.path.parent in (Path("cases"), BUNDLED / "cases")
+    pairs = [("--scenario", scenario.name)]
     if column.existing:
-        words += ["--use-env", str(column.existing)]
+        pairs.append(("--use-env", str(column.existing)))
     elif column.is_of_a_library:
-        words += ["--package", column.package, "--versions", column.version]
+        pairs += [("--package", column.package), ("--versions", column.version)]
         if column.over:
-            words += ["--jax", finding.facts.packages.get("jax", column.over.name)]
-        words += ["--python", column.python] if column.python else []
-        words += [word for extra in column.extras for word in ("--with", extra)]
-    elif column == Column(LATEST, LATEST) and finding.environment:
+            pairs.append(("--jax", finding.facts.packages.get("jax", column.over.name)))
+    elif column == Column(LATEST, LATEST):
         # `latest` will have moved on by the time that someone reads this.
-        words += ["--jax", finding.environment.packages.get("jax", LATEST)]
+        pairs.append(("--jax", finding.facts.packages.get("jax", LATEST)))
     else:
-        words += ["--jax", column.name]
-    words += ["--backend", finding.job.backend, *flags, "--fresh", "--out", "reports/repeat"]
-    pairs = pairwise(["", *words])
-    return " ".join((_assignment if flag == "--env" else _shell_word)(word) for flag, word in pairs)
+        pairs.append(("--jax", column.name))
+    pairs += [*_column_options(column), ("--backend", job.backend)]
+    pairs += job.options.given(*set(Effect) - {Effect.NONE})
+    words = ["jaxbugs run", _shell_word(job.case.id if in_corpus else str(job.case.path))]
+    for flag, value in pairs:
+        words.append(flag)
+        if value:
+            words.append(_assignment(value) if flag == "--env" else _shell_word(value))
+    return " ".join([*words, "--fresh --out reports/repeat"])
 
 
 def _assignment(word: str) -> str:

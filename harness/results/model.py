@@ -1,8 +1,10 @@
 """One run and its results. The field names are those of results.json."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from harness.corpus.case import Role
+from harness.corpus.conditions import THIS_SYSTEM, Coordinates, System
 from harness.verdict.status import News, Status
 
 MAX_SHARDS = 1000
@@ -50,6 +52,11 @@ class Result:
     # As a `when` names them, like linux and x86_64.
     platform: str = ""
     machine: str = ""
+    # The flag and value of each option that limits it as evidence; of --env, the name alone.
+    # None only in a file from before this field, for which `read_run` fills it in.
+    overrides: list[tuple[str, str]] | None = None
+    # With news, those of the scenario's own signatures that the failure has. None in older files.
+    matched: list[dict[str, object]] | None = None
 
     def __post_init__(self) -> None:
         if self.status.is_rolled_up:
@@ -58,6 +65,16 @@ class Result:
     @property
     def key(self) -> Key:
         return self.case, self.scenario, self.column, self.backend
+
+    @cached_property
+    def where(self) -> Coordinates:
+        system = System(self.platform, self.machine) if self.platform else THIS_SYSTEM
+        return Coordinates(self.packages, self.python, self.backend, system)
+
+
+def stored_override(flag: str, value: str) -> tuple[str, str]:
+    """An entry of `Result.overrides`. A variable's value may be a secret."""
+    return flag, value.partition("=")[0] if flag == "--env" else value
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,9 @@
 """Reads and writes results.json, and its JSON Schema."""
 
 import json
+import shlex
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
@@ -8,7 +11,7 @@ import msgspec
 
 from harness.basics.errors import InputError
 from harness.basics.files import read_input, write_atomically
-from harness.results.model import Run
+from harness.results.model import Result, Run, stored_override
 from harness.verdict.status import Status
 
 FORMAT = 1
@@ -30,7 +33,20 @@ def read_run(path: Path) -> Run:
             raise InputError(
                 f"{path}: `$.results[{index}]` repeats `$.results[{first}]`; {remedy}."
             )
-    return run
+    return replace(run, results=list(map(_migrated, run.results)))
+
+
+def _migrated(result: Result) -> Result:
+    """Before `overrides`, the command for people to copy was the only record of them."""
+    if result.overrides is not None:
+        return result
+    flags = ("--env", "--with", "--python")
+    try:
+        words = shlex.split(result.command) if any(f in result.command for f in flags) else []
+    except ValueError:
+        return replace(result, overrides=[("an unreadable command", "")])
+    overrides = [stored_override(flag, value) for flag, value in pairwise(words) if flag in flags]
+    return replace(result, overrides=overrides)
 
 
 def to_json(record: object, version: int) -> str:

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from harness.corpus.case import Rule, Scenario
-from harness.corpus.conditions import ALWAYS
+from harness.corpus.case import Scenario, Signature
 from harness.verdict.outcome import Outcome
 from harness.verdict.printed import Printout
 from harness.verdict.signatures import matches, observed_signature
@@ -15,7 +14,7 @@ from harness.verdict.timing import Timing
 class Behaviour:
     status: Status
     # The scenario's own signature where one matched, else the one observed.
-    signature: Rule | None = None
+    signature: Signature | None = None
     detail: str = field(default="", compare=False)
     # With --compare, what it printed or how long it took.
     measure: Printout | Timing | None = None
@@ -35,7 +34,7 @@ class Behaviour:
 
     @property
     def is_evidence(self) -> bool:
-        return self.status.ran and self.status is not Status.MASKED
+        return self.status.is_evidence
 
     @property
     def signature_text(self) -> str | None:
@@ -48,9 +47,9 @@ class Behaviour:
 
 
 def behaviour_of(scenario: Scenario, outcome: Outcome, status: Status) -> Behaviour:
-    own = next((rule for rule in scenario.known_failures if matches(rule, outcome)), None)
+    own = next((rule.signature for rule in scenario.known_failures if matches(rule, outcome)), None)
     signature = observed_signature(outcome)
     # A rule from `--match` alone has no kind, so it takes the one observed.
     if own and signature and not (own.raises or own.signal or own.hangs) and own.exit is None:
         own = replace(signature, match=own.match)
-    return Behaviour(status, replace(own, when=ALWAYS) if own else signature, outcome.detail)
+    return Behaviour(status, own or signature, outcome.detail)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from harness.corpus.case import Rule, Scenario
+from harness.corpus.case import Rule, Scenario, Signature
 from harness.corpus.conditions import Coordinates
 from harness.verdict.outcome import Ending, Outcome
 from harness.verdict.signatures import matches
@@ -19,6 +19,12 @@ class Verdict:
 
 def expected_failure(scenario: Scenario, facts: Coordinates) -> Rule | None:
     return next((rule for rule in scenario.known_failures if rule.when.holds(facts)), None)
+
+
+def expected_signature(scenario: Scenario, facts: Coordinates) -> Signature | None:
+    """The signature of the rule that applies there; None where a pass is expected."""
+    rule = expected_failure(scenario, facts)
+    return rule.signature if rule else None
 
 
 def is_known(scenario: Scenario, outcome: Outcome) -> bool:

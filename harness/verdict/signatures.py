@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from harness.basics.patterns import SlowPattern, is_explosive, is_found
-from harness.corpus.case import Rule
+from harness.corpus.case import Rule, Signature
 from harness.verdict.outcome import Ending, Outcome, errored
 
 MAX_PATTERN = 70
@@ -23,8 +23,8 @@ _FATAL_LINE = re.compile(r"check failed|fatal|assert|abort|terminate|corrupt|inv
 _NUMPY_PREAMBLE = re.compile(r"(Not equal to tolerance|Arrays are not|Items are not).*")
 
 
-def matches(rule: Rule, outcome: Outcome) -> bool:
-    """Whether the outcome has the rule's signature, whatever the rule's `when`."""
+def matches(rule: Signature, outcome: Outcome) -> bool:
+    """Whether the outcome has the signature. A rule's `when` plays no part."""
     return (
         _is_same_kind(rule, outcome)
         and is_found(rule.match, outcome.message)
@@ -38,17 +38,18 @@ def vetted(rules: Sequence[Rule], outcome: Outcome) -> Outcome:
         missed = [rule for rule in rules if not matches(rule, outcome)]
     except SlowPattern as error:
         return errored(str(error))
-    for rule in missed if len(missed) == len(rules) else ():
+    if len(missed) < len(rules):
+        return outcome
+    for rule in missed:
         if _is_same_kind(rule, outcome) and is_explosive(rule.match):
             return errored(str(SlowPattern(rule.match)))
     return outcome
 
 
-def _is_same_kind(rule: Rule, outcome: Outcome) -> bool:
+def _is_same_kind(rule: Signature, outcome: Outcome) -> bool:
     ending = outcome.ending
     if rule.raises:
-        names = [name.rpartition(".")[2] for name in rule.raises]
-        return ending is Ending.RAISED and outcome.name in names
+        return ending is Ending.RAISED and outcome.name in rule.names
     if rule.signal:
         return ending is Ending.SIGNAL and outcome.name in rule.signal
     if rule.exit is not None:
@@ -61,17 +62,23 @@ def _is_same_kind(rule: Rule, outcome: Outcome) -> bool:
     return ending in (Ending.RAISED, Ending.SIGNAL, Ending.EXITED)
 
 
-def observed_signature(outcome: Outcome) -> Rule | None:
-    """A rule that this failure and its repeats match; None where no rule could."""
+def observed_signature(outcome: Outcome) -> Signature | None:
+    """A signature that this failure and its repeats have; None where no rule could name it."""
     match outcome.ending:
         case Ending.RAISED:
-            return Rule(raises=(outcome.name,), match=stable_pattern(headline(outcome.message)))
+            return Signature(
+                raises=(outcome.name,), match=stable_pattern(headline(outcome.message))
+            )
         case Ending.SIGNAL:
-            return Rule(signal=(outcome.name,), match=stable_pattern(fatal_line(outcome.message)))
+            return Signature(
+                signal=(outcome.name,), match=stable_pattern(fatal_line(outcome.message))
+            )
         case Ending.EXITED:
-            return Rule(exit=outcome.exit_code, match=stable_pattern(fatal_line(outcome.message)))
+            return Signature(
+                exit=outcome.exit_code, match=stable_pattern(fatal_line(outcome.message))
+            )
         case Ending.TIMEOUT if outcome.phase != "loading":
-            return Rule(hangs=True)
+            return Signature(hangs=True)
     return None
 
 

@@ -1,7 +1,6 @@
 """The `accept` workflow: takes a stored run into the rules and the evidence of its cases."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from harness.basics.files import digest
 from harness.corpus.case import Case
 from harness.corpus.loading import load_case
 from harness.corpus.workspace import Workspace, is_installed
+from harness.expectations.admissible_results import Rejection
 from harness.expectations.rule_writing.revision import Survey
 from harness.expectations.rule_writing.writer import revise
 from harness.plan.columns import EXISTING, JAX, LATEST
@@ -25,11 +25,12 @@ class Acceptance:
     diffs: list[str]
     # How many cases gain evidence.
     recorded: int
-    # A sentence for each piece of news that is left.
-    problems: list[str]
+    # The news that is left, with its case's file.
+    rejections: list[tuple[Path, Rejection]]
 
 
 def accept(session: Session, path: Path, patterns: Sequence[str], *, dry_run: bool) -> Acceptance:
+    """Takes the news of the results.json at `path` into its cases' rules and evidence."""
     run = read_run(path)
     by_case: dict[str, list[Result]] = {}
     for result in run.results:
@@ -41,20 +42,20 @@ def accept(session: Session, path: Path, patterns: Sequence[str], *, dry_run: bo
     )
     # A moving column other than `latest` may have a checkout or a wheel laid over its releases.
     unreleased = {column.name for column in run.columns if column.moving and column.name != LATEST}
-    revisions = [
-        revise(case, results, replace(survey, anchor=_anchor(run, results)), unreleased=unreleased)
-        for case in cases
-        for results in [by_case[case.id]]
-    ]
+    revisions = []
+    for case in cases:
+        anchored = replace(survey, anchor=_anchor(run, by_case[case.id]))
+        revisions.append(revise(case, by_case[case.id], anchored, unreleased=unreleased))
     # Every file is tried before any is written.
     diffs = [diff for revision in revisions if (diff := revision.diff())]
-    for revision in [] if dry_run else revisions:
-        revision.save()
+    if not dry_run:
+        for revision in revisions:
+            revision.save()
     return Acceptance(
         had_news=any(result.news for case in cases for result in by_case[case.id]),
         diffs=diffs,
         recorded=sum(revision.evidence is not None for revision in revisions),
-        problems=[f"{r.case.path}: {problem}" for r in revisions for problem in r.problems],
+        rejections=[(r.case.path, each) for r in revisions for each in r.rejections],
     )
 
 
@@ -67,7 +68,7 @@ def _anchor(run: Run, results: Sequence[Result]) -> str:
 
 
 def _cases_of(run: Run, path: Path, patterns: Sequence[str], workspace: Workspace) -> list[Case]:
-    """Those that are still as they ran. One with news must be; one without is passed over."""
+    """The run's cases that are unedited since. An edited one with news is refused."""
     ran = dict.fromkeys(result.case for result in run.results)
     with_news = {result.case for result in run.results if result.news}
     if patterns:
@@ -82,8 +83,11 @@ def _cases_of(run: Run, path: Path, patterns: Sequence[str], workspace: Workspac
     else:
         cases = []
         for id in filter(workspace.paths.__contains__, ran):
-            with suppress(*([] if id in with_news else [InputError])):
+            try:
                 cases.append(load_case(workspace.paths[id]))
+            except InputError:
+                if id in with_news:
+                    raise
     digests = {info.id: info.digest for info in run.cases}
     usable = []
     for case in (case for case in cases if case.id in ran and not case.plain):

@@ -121,7 +121,7 @@ def run_plan(session: Session, plan: Plan) -> Run:
     try:
         fresh = session.options.fresh
         for finding in session.engine.stream(plan.jobs, fresh=fresh, confirm_news=True):
-            plan.results[finding.job] = results_of(finding, session.options.flags)
+            plan.results[finding.job] = results_of(finding)
     except Interrupted:
         partial = True
     cases = {job.case.id: job.case for job in plan.jobs}

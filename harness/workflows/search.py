@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from harness.basics.patterns import SlowPattern, is_found
+from harness.corpus.case import Signature
 from harness.corpus.workspace import Workspace
 from harness.expectations.bug_history import BugHistory, histories_of
 from harness.expectations.search_index import (
     Clues,
-    Signature,
     clues_of,
     frames_in,
     labels_in,

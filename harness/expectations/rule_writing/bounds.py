@@ -9,39 +9,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from packaging.version import InvalidVersion, Version
+from packaging.version import Version
 
-from harness.corpus.conditions import THIS_SYSTEM, Coordinates, System
-from harness.expectations.rule_writing.version_ranges import BACKEND, Bound, Range, Region
-
-
-@dataclass(frozen=True)
-class Point:
-    """An environment, as far as a `when` can see it."""
-
-    versions: Mapping[str, Version]
-    backend: str
-    system: System = THIS_SYSTEM
-
-    @classmethod
-    def of(cls, facts: Coordinates) -> "Point":
-        versions = {}
-        for name, text in {**facts.packages, "python": facts.python}.items():
-            try:
-                release = Version(text).release[: 2 if name == "python" else None]
-            except InvalidVersion:
-                continue
-            versions[name] = Version(".".join(map(str, release)))
-        return cls(versions, facts.backend, facts.system)
-
-    def at(self, axis: str) -> Version | str | None:
-        return self.backend if axis == BACKEND else self.versions.get(axis)
-
-    def resembles(self, other: "Point") -> bool:
-        """No `when` can say that a package is absent, so an extra package sets nothing apart."""
-        mine, theirs = self.versions.items(), other.versions.items()
-        is_alike = (self.backend, self.system) == (other.backend, other.system)
-        return is_alike and (mine <= theirs or theirs <= mine)
+from harness.corpus.conditions import BACKEND, Coordinates
+from harness.expectations.rule_writing.version_ranges import Bound, Range, Region
 
 
 @dataclass(frozen=True)
@@ -50,12 +21,14 @@ class BoundaryFinder:
 
     # The likeliest cause first. Any other package is a last resort.
     axes: Sequence[str]
-    # Versions that belong inside, unless a point shows otherwise.
-    landmarks: Mapping[str, Version] = field(default_factory=dict)
+    # The report's versions. They belong inside, unless a point shows otherwise.
+    reported: Mapping[str, Version] = field(default_factory=dict)
     # By axis, releases that nobody tried. They stay inside, whatever was seen next to them.
     untried: Mapping[str, Sequence[Range]] = field(default_factory=dict)
 
-    def regions(self, inside: Sequence[Point], outside: Sequence[Point]) -> list[Region]:
+    def regions(
+        self, inside: Sequence[Coordinates], outside: Sequence[Coordinates]
+    ) -> list[Region]:
         """Regions that hold every point `inside` and none `outside`.
 
         The caller has left out any two points that no `when` could tell apart (`resembles`).
@@ -75,8 +48,8 @@ class BoundaryFinder:
             return self._split(axis, inside, outside)
         return [region for point in inside for region in self.regions([point], outside)]
 
-    def _before(self, outside: Sequence[Point]) -> list[Region]:
-        """With nothing inside, what is left lies below the points, or around a landmark."""
+    def _before(self, outside: Sequence[Coordinates]) -> list[Region]:
+        """With nothing inside, what is left lies below the points, or around the report."""
         for axis in (*self.axes, "python"):
             if all(axis in point.versions for point in outside):
                 tested = {point.versions[axis] for point in outside}
@@ -86,7 +59,9 @@ class BoundaryFinder:
                 return [Region({axis: each}) for each in self._with_untried(axis, ranges)]
         return []
 
-    def _split(self, axis: str, inside: Sequence[Point], outside: Sequence[Point]) -> list[Region]:
+    def _split(
+        self, axis: str, inside: Sequence[Coordinates], outside: Sequence[Coordinates]
+    ) -> list[Region]:
         mixed = _mixed(axis, inside, outside)
         if axis == BACKEND:
             regions = [_exactly(each) for each in sorted({p.backend for p in inside} - mixed)]
@@ -111,25 +86,29 @@ class BoundaryFinder:
         if not others:
             # The points outside lack the package, so any clause on it leaves them out.
             return [Range(Bound(min(wanted)))]
-        landmarks = {self.landmarks[axis]} if axis in self.landmarks else set()
+        reported = {self.reported[axis]} if axis in self.reported else set()
         ranges = []
-        for is_other, run in groupby(sorted(wanted | others | landmarks), others.__contains__):
+        for is_other, run in groupby(sorted(wanted | others | reported), others.__contains__):
             first, *_ = versions = list(run)
             if is_other:
                 continue
             below = max((version for version in others if version < first), default=None)
             above = min((version for version in others if version > versions[-1]), default=None)
-            low = (Bound(first) if first in wanted else Bound(below, False)) if below else None
+            low = None
+            if below:
+                low = Bound(first) if first in wanted else Bound(below, False)
             ranges.append(Range(low, Bound(above, False) if above else None))
         return ranges
 
 
-def _mixed(axis: str, inside: Sequence[Point], outside: Sequence[Point]) -> set[Version | str]:
+def _mixed(
+    axis: str, inside: Sequence[Coordinates], outside: Sequence[Coordinates]
+) -> set[Version | str]:
     values = {point.at(axis) for point in inside} & {point.at(axis) for point in outside}
     return {value for value in values if value is not None}
 
 
-def _varies(axis: str, inside: Sequence[Point], outside: Sequence[Point]) -> bool:
+def _varies(axis: str, inside: Sequence[Coordinates], outside: Sequence[Coordinates]) -> bool:
     return len({point.at(axis) for point in (*inside, *outside)}) > 1
 
 

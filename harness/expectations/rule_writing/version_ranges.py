@@ -5,12 +5,17 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations
 
 from packaging.specifiers import SpecifierSet
-from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from harness.corpus.conditions import ALWAYS, Coordinates, System, When, WordClause, parse_when
-
-BACKEND = "backend"
+from harness.corpus.conditions import (
+    ALWAYS,
+    BACKEND,
+    Coordinates,
+    VersionClause,
+    When,
+    WordClause,
+    parse_when,
+)
 
 
 @dataclass(frozen=True)
@@ -27,9 +32,9 @@ class Range:
     others: tuple[str, ...] = ()
 
     @classmethod
-    def parse(cls, text: str) -> "Range":
+    def of(cls, specifiers: SpecifierSet) -> "Range":
         whole = cls()
-        for specifier in sorted(SpecifierSet(text), key=str):
+        for specifier in sorted(specifiers, key=str):
             operator = specifier.operator
             if "*" in specifier.version or operator not in ("<", "<=", "==", ">=", ">"):
                 whole &= cls(others=(str(specifier),))
@@ -76,8 +81,11 @@ class Range:
     def __str__(self) -> str:
         if self.low and self.low == self.high:
             return ",".join((f"=={self.low.version}", *self.others))
-        ends = ((">", self.low), ("<", self.high))
-        bounds = (f"{sign}{'=' * end.inclusive}{end.version}" for sign, end in ends if end)
+        bounds = []
+        if self.low:
+            bounds.append(f"{'>=' if self.low.inclusive else '>'}{self.low.version}")
+        if self.high:
+            bounds.append(f"{'<=' if self.high.inclusive else '<'}{self.high.version}")
         return ",".join((*bounds, *self.others))
 
 
@@ -90,16 +98,15 @@ class Region:
 
     @classmethod
     def of(cls, when: When) -> "Region":
-        words = (each for each in when.clauses if isinstance(each, WordClause))
-        region = cls(systems=tuple(each for each in words if each.name != BACKEND))
-        for clause in filter(None, when.text.split(" and ")):
-            split = min(clause.index(sign) for sign in "<>=!~" if sign in clause)
-            name, comparison = canonicalize_name(clause[:split].strip()), clause[split:]
-            if name == BACKEND:
-                named = frozenset([comparison[2:].strip().lower()])
-                region &= cls(backends=named if comparison[0] == "=" else cls.backends - named)
-            elif name not in System._fields:
-                region &= cls({name: Range.parse(comparison)})
+        region = cls()
+        for clause in when.clauses:
+            if isinstance(clause, VersionClause):
+                region &= cls({clause.name: Range.of(clause.specifier)})
+            elif clause.name == BACKEND:
+                named = frozenset([clause.word])
+                region &= cls(backends=named if clause.equal else cls.backends - named)
+            else:
+                region &= cls(systems=(clause,))
         return region
 
     def __and__(self, other: "Region") -> "Region":

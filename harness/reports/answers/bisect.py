@@ -1,12 +1,12 @@
 """A finished bisection as a timeline, or as JSON."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import groupby
 
 from harness.basics.scrubbing import scrub
 from harness.corpus.case import Rule
+from harness.corpus.conditions import VersionClause
 from harness.reports.output_diff import (
     describe_ratio,
     ignored_line,
@@ -20,9 +20,7 @@ from harness.verdict.printed import Printout
 from harness.verdict.status import Status
 from harness.verdict.timing import Timing
 from harness.workflows.bisect.bisection import Transition
-from harness.workflows.bisect.workflow import Timeline, Writing
-
-MAX_PROBLEMS = 5
+from harness.workflows.bisect.workflow import Timeline
 
 
 def change_json(timeline: Timeline, change: Transition) -> dict[str, object]:
@@ -93,22 +91,14 @@ def timeline_lines(timeline: Timeline) -> Iterator[str]:
     )
 
 
-def writing_lines(writing: Writing) -> Iterator[str]:
-    if writing.refusal:
-        yield f"{writing.path} was left as it is, since {writing.refusal}."
-    else:
-        yield writing.diff or f"{writing.path} needs no change."
-    yield from writing.problems[:MAX_PROBLEMS]
-    if len(writing.problems) > MAX_PROBLEMS:
-        yield f"and {len(writing.problems) - MAX_PROBLEMS} more results that are no evidence."
-    if writing.evidence:
-        yield f"Kept what was seen in {writing.evidence}."
-
-
 def _as_table(rule: Rule) -> dict[str, object]:
     """The JSON gives each bound a clause of its own: `jax>=0.5 and jax<0.6`."""
-    clauses = re.findall(r"([\w.-]+)\s*([<>=!~].*?)(?: and |$)", rule.when.text)
-    bounds = [name + bound.strip() for name, rest in clauses for bound in rest.split(",")]
+    bounds = []
+    for clause in rule.when.clauses:
+        if isinstance(clause, VersionClause):
+            bounds += [clause.name + comparison for comparison in clause.comparisons]
+        else:
+            bounds.append(str(clause))
     return rule.as_table() | ({"when": " and ".join(bounds)} if bounds else {})
 
 

@@ -10,9 +10,9 @@ from itertools import product
 from packaging.version import Version
 
 from harness.corpus.case import Role
-from harness.corpus.conditions import WORDS, When
+from harness.corpus.conditions import WORDS, When, release_in
 from harness.expectations.affected import AskedVersions, Judgement, judge
-from harness.expectations.bug_history import BugHistory, release_in, when_from
+from harness.expectations.bug_history import BugHistory, when_from
 
 MAX_SLOTS = 10_000
 

@@ -109,9 +109,11 @@ class _Packer:
     def _row(self, row: CaseRow, lanes: Sequence[Lane]) -> dict[str, object]:
         story = self.stories[row.info.id]
         results = [result for cell in row.cells for result in cell.results]
+        clues = clues_of(story.info, results)
+        signatures = [asdict(each) | {"names": each.names} for each in clues.signatures]
         return {
             **self.known[row.info.id],
-            "clues": asdict(clues_of(story.info, results)),
+            "clues": asdict(clues) | {"signatures": signatures},
             "id": row.info.id,
             "title": row.info.title,
             "tags": row.info.tags,

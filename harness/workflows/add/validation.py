@@ -12,7 +12,7 @@ from harness.corpus.editing.main_block import with_main_block
 from harness.corpus.loading import parse_case
 from harness.corpus.requirements import versions_of
 from harness.execution.findings import Finding
-from harness.expectations.admissible_results import rule_from
+from harness.expectations.admissible_results import signature_from
 from harness.expectations.rule_writing.revision import NEVER, Survey
 from harness.expectations.rule_writing.writer import Revision, revise
 from harness.intake.report import BugReport
@@ -232,8 +232,8 @@ def _on_later_releases(runner: Runner, bad: Finding, candidate: Candidate) -> No
 
 def _with_rules(runner: Runner, case: Case, bad: Finding, passed: Sequence[Finding]) -> Revision:
     """The case with its rules in its header, and their evidence still to be saved."""
-    report, flags = runner.report, runner.session.options.flags
-    results = [result for finding in (bad, *passed) for result in results_of(finding, flags)]
+    report = runner.report
+    results = [result for finding in (bad, *passed) for result in results_of(finding)]
     anchor = next((name for name in report.working if passed and name in bad.facts.packages), "jax")
     revision = revise(case, results, Survey(anchor), claimed=report.exceptions)
     rules = {**_signatures_alone(revision, results), **revision.rules}
@@ -245,7 +245,7 @@ def _signatures_alone(revision: Revision, results: Sequence[Result]) -> dict[str
     """A failure that is no evidence of where the bug is, like an unstable one, still names it."""
     rules = {scenario.name: scenario.known_failures for scenario in revision.case.scenarios}
     return {
-        result.scenario: [*rules[result.scenario], replace(signature, when=NEVER)]
+        result.scenario: [*rules[result.scenario], signature.expected(NEVER)]
         for result in results
-        if result.status is Status.FAILED and (signature := rule_from(result.signature))
+        if result.status is Status.FAILED and (signature := signature_from(result.signature))
     }

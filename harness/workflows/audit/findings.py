@@ -62,7 +62,7 @@ def audit(
         notes.append(
             "No known bug is about these packages: neither jax nor a library of it is here."
         )
-    if not setup.backend and all(t.backend == "cpu" for story in kept for t in story.trials):
+    if not setup.backend and all(t.where.backend == "cpu" for story in kept for t in story.trials):
         notes.append("These pins have a GPU plugin, but every run on record was on a CPU.")
     entries = [
         AuditEntry(

@@ -15,7 +15,7 @@ from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from harness.basics.errors import InputError
 from harness.basics.files import read_input, refuse_invisible
-from harness.expectations.bug_history import release_in
+from harness.corpus.conditions import release_in
 
 MAX_BYTES = 30_000_000
 MAX_FILES = 100

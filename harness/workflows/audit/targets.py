@@ -13,8 +13,8 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 
 from harness.basics.errors import HarnessError, InputError
+from harness.corpus.conditions import release_in
 from harness.expectations.affected import AskedVersions
-from harness.expectations.bug_history import release_in
 from harness.workflows.audit.pins import MAX_BYTES, Pins
 
 # What a project's folder is audited by: the first of these that it has.

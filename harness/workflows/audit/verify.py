@@ -14,11 +14,11 @@ from harness.workflows.run import RunOptions, plan_run, run_plan
 from harness.workflows.shared.session import open_session
 
 
-def verified(found: Audit, observer: Observer) -> Audit:
+def verified(found: Audit, shared: Options, observer: Observer) -> Audit:
     entries = [entry for entry in found.entries if entry.judgement.answer is not Answer.CLEAR]
     if not entries:
         return found
-    shared, options = _options(found, entries)
+    shared, options = _options(found, entries, shared)
     with open_session(shared, observer) as session:
         run = run_plan(session, plan_run(session, options))
     if run.partial:
@@ -32,18 +32,21 @@ def verified(found: Audit, observer: Observer) -> Audit:
     return replace(found, entries=[_with_workarounds(e, results) for e in found.entries])
 
 
-def _options(found: Audit, entries: list[AuditEntry]) -> tuple[Options, RunOptions]:
+def _options(
+    found: Audit, entries: list[AuditEntry], shared: Options
+) -> tuple[Options, RunOptions]:
     target = found.target
     options = RunOptions(tuple(entry.story.info.id for entry in entries), backends=("cpu",))
     if target.interpreter:
-        return Options(), replace(options, use_env=str(target.interpreter))
+        return shared, replace(options, use_env=str(target.interpreter))
     trials = [trial for entry in entries for trial in entry.story.trials]
     used = {"jax", "jaxlib", "scipy", *(name for trial in trials for name in trial.versions)}
     if loose := sorted(used & set(target.setup.loose)):
         reason = target.setup.loose[loose[0]]
         raise InputError(f"--verify: {reason}; add {loose[0]}==VERSION, or name an environment.")
     pinned = sorted(used & set(target.versions) - {"jax", "python"})
-    shared = Options(
+    shared = replace(
+        shared,
         python=str(target.setup.versions.get("python", "")),
         extras=tuple(f"{name}=={target.versions[name]}" for name in pinned),
     )

@@ -10,8 +10,10 @@ from packaging.version import Version
 from harness.basics.errors import InputError
 from harness.corpus.case import Case, Role, Rule
 from harness.corpus.workspace import is_installed
+from harness.expectations.admissible_results import Rejection
 from harness.expectations.rule_writing.revision import Survey
 from harness.expectations.rule_writing.writer import revise
+from harness.plan.options import Options
 from harness.results.from_findings import result_of
 from harness.results.model import Result
 from harness.workflows.bisect.bisection import Bisection, Transition
@@ -43,9 +45,9 @@ class Writing:
 
     path: Path
     diff: str = ""
-    # Why the rules were left as they were.
-    refusal: str = ""
-    problems: Sequence[str] = ()
+    # Something else that moved makes a change, so the rules were left as they were.
+    has_another_cause: bool = False
+    rejections: Sequence[Rejection] = ()
     evidence: Path | None = None
     # False where no result was evidence.
     is_founded: bool = True
@@ -97,22 +99,23 @@ def bisect(session: Session, options: BisectOptions) -> Timeline:
     if options.repo:
         return timeline
     survey = _survey(session, line, options)
-    results = list(_results(bisection, session.options.flags))
+    results = list(_results(bisection))
     # Controls ran only where their scenario failed, which is too little to bound their rules.
     shown = revision = revise(whole, results, survey, only=bisection.searches)
     if case.plain or not revision.is_founded:
         # What a script, or a run with overrides, showed is still worth printing as rules.
-        shown = revise(_without_rules(whole), list(_results(bisection, (), blank=True)), survey)
+        shown = revise(_without_rules(whole), list(_results(bisection, blank=True)), survey)
     old = {scenario.name: scenario.known_failures for scenario in shown.case.scenarios}
     timeline = replace(timeline, rules={n: shown.rules.get(n, old[n]) for n in bisection.searches})
     if not options.write:
         return timeline
-    refusal = "" if revision.is_founded else "no result of these runs is evidence"
-    if revision.is_founded and any(change.cause == "others" for change in bisection.changes):
-        refusal = "something else that moved makes a change"
+    by_others = any(change.cause == "others" for change in bisection.changes)
+    if revision.is_founded and by_others:
         revision = replace(revise(whole, results, survey, only=()), is_founded=True)
     diff, evidence = revision.diff(), revision.save()
-    writing = Writing(case.path, diff, refusal, revision.problems, evidence, revision.is_founded)
+    writing = Writing(
+        case.path, diff, by_others, revision.rejections, evidence, revision.is_founded
+    )
     return replace(timeline, writing=writing)
 
 
@@ -150,16 +153,17 @@ def _survey(session: Session, line: Candidates, options: BisectOptions) -> Surve
     )
 
 
-def _results(bisection: Bisection, flags: Sequence[str], blank: bool = False) -> Iterator[Result]:
-    """`blank` judges them as if the scenarios had no rules yet."""
+def _results(bisection: Bisection, blank: bool = False) -> Iterator[Result]:
+    """A result for each run that may be evidence. `blank`: as if with no rules and no options."""
     # A single pass of a flaky scenario is no evidence, and most points have run only once.
     unsteady = {name for name, search in bisection.searches.items() if search.is_unsteady}
     for finding in (*bisection.findings.values(), *bisection.crossed):
-        case = _without_rules(finding.job.case) if blank else finding.job.case
-        finding = replace(finding, job=replace(finding.job, case=case))
-        for scenario in case.scenarios:
+        if blank:
+            job = replace(finding.job, case=_without_rules(finding.job.case), options=Options())
+            finding = replace(finding, job=job)
+        for scenario in finding.job.case.scenarios:
             if scenario.name in finding.outcomes.keys() - unsteady:
-                yield result_of(finding, scenario, flags)
+                yield result_of(finding, scenario)
 
 
 def _without_rules(case: Case) -> Case:

@@ -7,6 +7,7 @@ from packaging.version import Version
 
 from harness.basics.errors import HarnessError, Unavailable
 from harness.corpus.case import Case, Role
+from harness.corpus.conditions import ALWAYS
 from harness.corpus.requirements import name_of
 from harness.environments.resolver import SourceRefused
 from harness.execution.findings import Finding
@@ -165,8 +166,8 @@ def adopting(baseline: Finding) -> Finding:
     for scenario in baseline.job.case.scenarios:
         signature = observed_signature(baseline.outcomes[scenario.name])
         adopts = not scenario.known_failures and scenario.role is not Role.CONTROL
-        scenarios.append(
-            replace(scenario, known_failures=(signature,)) if adopts and signature else scenario
-        )
+        if adopts and signature:
+            scenario = replace(scenario, known_failures=(signature.expected(ALWAYS),))
+        scenarios.append(scenario)
     case = replace(baseline.job.case, scenarios=tuple(scenarios))
     return replace(baseline, job=replace(baseline.job, case=case))

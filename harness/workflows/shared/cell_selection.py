@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from packaging.version import Version
 
 from harness.corpus.case import Case, Role
+from harness.corpus.conditions import Coordinates
 from harness.corpus.requirements import versions_of
 from harness.environments.lock_files import Locks
-from harness.expectations.evidence import Evidence, Place
+from harness.expectations.evidence import Evidence, exact_pins
+from harness.expectations.observation import Observation
 from harness.plan.columns import JAX, LATEST, REPORTED, Column
 from harness.results.model import LeftOut
 from harness.verdict.status import Status, roll_up
@@ -33,8 +35,8 @@ def choose_cells(
     settled: Mapping[str, Sequence[Column]],
 ) -> Choice:
     """`settled` has the columns of the cases for which nothing is to be chosen."""
-    places = (place for each in evidence.values() for place in each.seen)
-    newest = max((dict(place.versions).get(JAX, _NONE) for place in places), default=_NONE)
+    rows = (row for each in evidence.values() for row in each.seen)
+    newest = max((row.versions.get(JAX, _NONE) for row in rows), default=_NONE)
     kept = {
         case.id: {
             column: _kept_state(case, evidence[case.id], column, locks, newest)
@@ -50,9 +52,9 @@ def choose_cells(
         if Status.REPRODUCED not in states.values():
             continue
         chosen = list(settled.get(id) or (column for column in states if column.is_moving))
-        for wanted in () if id in settled else _TO_SHOW:
+        for wanted in _TO_SHOW:
             showing = [column for column, state in states.items() if state is wanted]
-            if showing and not set(showing) & set(chosen):
+            if id not in settled and showing and not set(showing) & set(chosen):
                 chosen.append(max(showing, key=lambda c: (c.version != REPORTED, uses[c, wanted])))
         choice.columns[id] = chosen
         choice.left_out.extend(
@@ -67,23 +69,19 @@ def _kept_state(
     case: Case, evidence: Evidence, column: Column, locks: Locks, newest_jax: Version
 ) -> Status:
     """From the rows with the column's locked versions; for `latest`, from the newest row."""
-    places = [p for p in evidence.seen if p.backend == "cpu" and JAX in dict(p.versions)]
+    rows = [row for row in evidence.seen if row.where.backend == "cpu" and JAX in row.versions]
     if column == Column(LATEST, LATEST):
-        places = sorted((p for p in places if (JAX, newest_jax) in p.versions), key=_age)[-1:]
+        rows = sorted((row for row in rows if row.versions[JAX] == newest_jax), key=_age)[-1:]
     else:
         pins = versions_of(locks.pins_of(column.lock_name, case.id))
-        pins["python"] = locks.python_of(column.lock_name, case.id)
-        places = [
-            place
-            for place in places
-            if all(pins.get(name) and Version(pins[name]) == v for name, v in place.versions)
-        ]
-    statuses = {name: status for place in places for name, status in evidence.seen[place].items()}
+        locked = set(exact_pins(Coordinates(pins, locks.python_of(column.lock_name, case.id))))
+        rows = [row for row in rows if set(exact_pins(row.where)) <= locked]
+    statuses = {name: status for row in rows for name, status in row.statuses.items()}
     return roll_up(statuses.get(each.name) for each in case.scenarios if each.role is Role.BUG)
 
 
-def _age(place: Place) -> tuple[list[Version], int]:
+def _age(row: Observation) -> tuple[list[Version], int]:
     """A column takes the newest packages, but the oldest Python that they allow."""
-    versions = dict(place.versions)
+    versions = dict(exact_pins(row.where))
     python = versions.pop("python", _NONE)
     return list(versions.values()), -python.minor

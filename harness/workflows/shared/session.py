@@ -60,7 +60,7 @@ class Session:
     def planner(self) -> Planner:
         python = parse_flag("--python", parse_python, self.options.python)
         extras = tuple(check_source(extra, "--with") for extra in self.options.extras)
-        return Planner(self.environments, self.locks, python, extras)
+        return Planner(self.environments, self.locks, python, extras, self.options)
 
     def overridden(self, cases: Sequence[Case]) -> list[Case]:
         """The cases as --scenario, --env, --raises, --match and --expect change them."""

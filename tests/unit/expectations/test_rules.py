@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.corpus.case import Role, Rule
+from harness.corpus.case import Role, Signature
 from harness.corpus.conditions import Coordinates
 from harness.corpus.loading import parse_case
-from harness.expectations.admissible_results import gather, signature_in
+from harness.expectations.admissible_results import gather
 from harness.expectations.rule_writing.revision import revised_rules
+from harness.reports.answers.rules import rejection_line
 from harness.results.from_findings import signature_of
 from harness.results.model import Result
 from harness.verdict.judging import judge
@@ -39,7 +40,7 @@ def at(jax, lib="1.0", python="3.11.7", backend="cpu"):
 
 
 def revise(whens, cells, table=""):
-    """The scenario after accepting these (facts, outcome) pairs, and the sentences left."""
+    """The scenario after accepting these (facts, outcome) pairs, and the news left."""
     text = case_text(
         {"test_bug": bug(*whens)}, failing(1), dependencies=["jax", "lib"], table=table
     )
@@ -60,8 +61,10 @@ def revise(whens, cells, table=""):
                 unstable=outcome.unstable,
             )
         )
-    sightings, left = gather(case, scenario, results)
-    return replace(scenario, known_failures=tuple(revised_rules(case, scenario, sightings))), left
+    observations, left = gather(case, scenario, results)
+    return replace(
+        scenario, known_failures=tuple(revised_rules(case, scenario, observations))
+    ), left
 
 
 @pytest.mark.parametrize(
@@ -93,8 +96,8 @@ def test_a_pass_on_an_older_release_does_not_clear_the_reported_one():
 
 
 def test_equal_environments_that_disagree_change_nothing():
-    scenario, [sentence] = revise([""], [(at("1"), FAIL), (at("1.dev1"), PASS)])
-    assert "no `when` tells them apart" in sentence
+    scenario, [rejection] = revise([""], [(at("1"), FAIL), (at("1.dev1"), PASS)])
+    assert "no `when` tells them apart" in rejection_line(rejection)
     assert [rule.when.text for rule in scenario.known_failures] == [""]
 
 
@@ -116,8 +119,8 @@ def test_whatever_was_seen_no_news_is_left_unmentioned(before, seen):
     cells = [(at(*environment), outcome) for environment, outcome in seen.items()]
     scenario, left = revise(before, cells)
     for number, (facts, outcome) in enumerate(cells):
-        if not any(f"on c{number} " in sentence for sentence in left):
+        if not any(each.result.column == f"c{number}" for each in left):
             assert judge(scenario, {"test_bug": outcome}, facts).news is None
-    narrow = Rule(raises=("KeyError",), match="no [a-z]+ axis")
-    assert not before or narrow in map(signature_in, scenario.known_failures)
+    narrow = Signature(raises=("KeyError",), match="no [a-z]+ axis")
+    assert not before or narrow in [rule.signature for rule in scenario.known_failures]
     assert not left or any(not facts.packages.get("lib") for facts, _ in cells)

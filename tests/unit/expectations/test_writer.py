@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from harness.corpus.case import Role
 from harness.corpus.conditions import Coordinates
 from harness.corpus.loading import parse_case
-from harness.expectations.admissible_results import signature_in
 from harness.expectations.rule_writing.revision import Survey
 from harness.expectations.rule_writing.writer import revise
 from harness.results.from_findings import signature_of
@@ -72,4 +71,4 @@ def test_what_was_tested_has_no_news_and_the_rest_is_expected_as_before(rules, s
     for facts in (era(jax, backend) for jax in range(1, 9) for backend in ("cpu", "gpu")):
         old, new = expected_failure(before, facts), expected_failure(after, facts)
         if int(facts.packages["jax"]) < min(seen) or not is_contradicted(old):
-            assert signature_in(new) == signature_in(old), facts
+            assert (new and new.signature) == (old and old.signature), facts

@@ -48,7 +48,7 @@ def run_with_text_everywhere(text: str) -> Run:
 
 
 def test_in_junit_news_fails_and_known_failures_do_not() -> None:
-    results = [result(status, scenario=status) for status in Status]
+    results = [result(status, scenario=status) for status in Status if not status.is_rolled_up]
     report = junit(run_of(*results, result("passed", "fixed", scenario="fixed")))
     outcomes = {
         case.name.partition("[")[0]: [type(outcome).__name__ for outcome in case.result]
