@@ -12,25 +12,13 @@ from harness.basics.errors import HarnessError, InputError, Interrupted, Unavail
 from harness.basics.scrubbing import scrub
 from harness.reports.console import lost_output, make_streams_safe, say
 
-# Each is a module of harness.commands with a `command`, imported only when it is used.
-COMMANDS = (
-    "audit",
-    "search",
-    "run",
-    "check",
-    "bisect",
-    "reduce",
-    "triage",
-    "report",
-    "explain",
-    "list",
-    "export",
-    "add",
-    "accept",
-    "lint",
-    "lock",
-    "clean",
-)
+# By who asks. Each is a module of harness.commands with a `command`, imported only when it is used.
+COMMAND_GROUPS = {
+    "For users of JAX": ("audit", "search", "list", "run", "explain", "clean"),
+    "For maintainers of JAX and its libraries": ("check", "bisect", "triage", "reduce", "export"),
+    "For contributors of cases": ("add", "accept", "lint", "lock", "report"),
+}
+COMMANDS = tuple(name for names in COMMAND_GROUPS.values() for name in names)
 
 
 class _Commands(click.Group):
@@ -42,6 +30,17 @@ class _Commands(click.Group):
             raise InputError(f"no command {cmd_name!r}; {suggest(cmd_name, COMMANDS)}")
         command: click.Command = importlib.import_module(f"harness.commands.{cmd_name}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Lists each group under its heading, each command with its whole first sentence."""
+        width = max(map(len, COMMANDS))
+        for heading, names in COMMAND_GROUPS.items():
+            rows = [
+                (name.ljust(width), self.get_command(ctx, name).get_short_help_str(limit=200))
+                for name in names
+            ]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

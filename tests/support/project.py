@@ -8,6 +8,7 @@ import textwrap
 import time
 
 from support.paths import REPOSITORY
+from support.schemas import validate_answer
 from support.warm import SECONDS_ALLOWED
 
 # A build backend of a few lines, so that building a checkout needs nothing from an index.
@@ -132,6 +133,8 @@ class Project:
         assert code in (None, done.returncode), (
             f"exit {done.returncode}\n{done.stdout}{done.stderr}"
         )
+        if "--json" in words and done.stdout:
+            validate_answer(words[0], json.loads(done.stdout))
         return done
 
     def run(self, *arguments, **options):
