@@ -1,1 +1,1 @@
-"""Times jaxbugs beside the bare scenarios and beside plain nox. See docs/speed.md."""
+"""Times jaxbugs beside the bare scenarios and beside plain nox. See docs/measurements.md."""
