@@ -16,7 +16,7 @@ from pysource_minimize import minimize
 from harness.corpus.editing.formatting import formatted
 from harness.corpus.workspace import Workspace
 from harness.processes.variables import backend_variables
-from harness.shrinking.tidying import lines_in
+from harness.shrinking.analysis import lines_in
 from harness.verdict.signatures import stable_pattern
 from harness.workflows.shared.session import open_session
 

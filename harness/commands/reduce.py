@@ -1,7 +1,6 @@
 """`jaxbugs reduce`: the smallest program that still has the same bug."""
 
 import os
-from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,6 @@ import click
 
 from harness.basics.errors import InputError
 from harness.basics.files import write_atomically
-from harness.basics.scrubbing import scrub
 from harness.commands.options import (
     OF_A_SIGNATURE,
     OF_THE_CORPUS,
@@ -21,7 +19,7 @@ from harness.commands.options import (
 from harness.commands.running import comparing_options, confined, confining_options, watched_session
 from harness.corpus.workspace import Workspace
 from harness.plan.options import Options
-from harness.reports.answers.triage import reduction_line
+from harness.reports.answers.triage import reduction_json, reduction_line
 from harness.reports.console import say, say_json
 from harness.workflows.reduce.workflow import DEFAULT_BUDGET, ReduceOptions, reduce
 
@@ -57,9 +55,7 @@ def command(shared: Options, file: str, out: Path | None, as_json: bool, **own: 
     out = out or next(name for name in names if not os.path.lexists(name))
     write_atomically(out, reduction.source)
     if as_json:
-        signature = scrub(reduction.signature)
-        about = {"signature": signature, "path": str(out), "confined": shared.confine}
-        say_json(asdict(reduction) | about)
+        say_json(reduction_json(reduction) | {"path": str(out), "confined": shared.confine})
     else:
         say(f"{reduction.source}\n{reduction_line(reduction)}\nWrote {out}")
     return 130 if reduction.stopped_by == "interrupt" else 0

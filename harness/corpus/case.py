@@ -1,6 +1,5 @@
 """A case and its parts."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.corpus.conditions import ALWAYS, When
+from harness.corpus.toml_text import value_text
 
 DEFAULT_TIMEOUT = 300.0
 # The scenario that is the whole file, run as `__main__`.
@@ -86,19 +86,14 @@ class Rule(Signature):
         when: dict[str, object] = {"when": self.when.text} if self.when.text else {}
         return when | super().as_table()
 
+    def as_written(self) -> dict[str, object]:
+        """As `as_table`, but a list of one is that one."""
+        table = self.as_table()
+        return {k: v[0] if isinstance(v, list) and len(v) == 1 else v for k, v in table.items()}
+
     def __str__(self) -> str:
         """The rule as it is written in a header."""
-        pairs = (f"{key} = {_toml_value(key, value)}" for key, value in self.as_table().items())
-        return f"{{ {', '.join(pairs)} }}"
-
-
-def _toml_value(key: str, value: object) -> str:
-    if isinstance(value, list) and len(value) == 1:
-        value = value[0]
-    if key in ("match", "via") and "'" not in str(value) and str(value).isprintable():
-        return f"'{value}'"
-    # JSON's escapes are TOML's too, but for DEL.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+        return value_text(self.as_written())
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ class Fields:
         raise InputError(f"{self.place}: {problem}")
 
     def only(self, allowed: Collection[str]) -> "Fields":
+        """Itself, after refusing any key that is not allowed."""
         for key in self._mapping():
             if key not in allowed:
                 self[key].fail(f"unknown key {key!r}; {suggest(key, allowed)}")
@@ -50,6 +51,7 @@ class Fields:
         return {key: self[key] for key in self._mapping()}
 
     def items(self, *, or_one: bool = False) -> list["Fields"]:
+        """The entries of a list. `or_one` takes a text for a list of one."""
         if self.value is None:
             return []
         if or_one and isinstance(self.value, str):
@@ -66,7 +68,7 @@ class Fields:
         return self.value
 
     def parsed(self, parse: Callable[[str], T]) -> T:
-        """`parse` raises ValueError with the problem and its remedy."""
+        """Its text through `parse`, which raises ValueError with the problem and its remedy."""
         try:
             return parse(self.text())
         except ValueError as error:
@@ -114,7 +116,7 @@ def parse_package(text: str) -> str:
 
 
 def parse_python(text: str) -> str:
-    """Empty text means no preference."""
+    """Checks a major.minor version. Empty text means no preference."""
     if text and not re.fullmatch(r"3\.([7-9]|[1-9]\d)", text):
         raise ValueError(f"{text!r} is not a Python from 3.7 on; give major.minor, like '3.13'.")
     return text

@@ -12,7 +12,12 @@ from harness.corpus.case import Case, Role, Rule
 from harness.corpus.fields import Fields
 from harness.corpus.loading import load_case
 from harness.corpus.metadata import find_block, read_metadata
-from harness.corpus.script import is_neighbour, parse_source, refusing_deep_code
+from harness.corpus.script import (
+    is_neighbour,
+    modules_imported_by,
+    parse_source,
+    refusing_deep_code,
+)
 from harness.corpus.standalone_start import main_block_problems
 
 CASE_ID = re.compile(r"[a-z][a-z0-9_]*?_\d+_[a-z0-9_]+")
@@ -30,7 +35,7 @@ def lint_file(path: Path) -> tuple[Case | None, list[str]]:
 
 
 def case_problems(case: Case) -> list[str]:
-    """A sentence for each, with the file, the line and the remedy."""
+    """What is wrong with the case, each as a sentence with the file, the line and the remedy."""
     if case.plain:
         return [f"{case.path}:1: has no [tool.jaxbugs] table; make it a case with `jaxbugs add`."]
     header = read_metadata(case.path, case.source)
@@ -98,14 +103,9 @@ def _file_problems(case: Case, tree: ast.Module) -> Iterator[tuple[int, str]]:
             block.end + 2 if block else 1,
             "has no docstring; add a title, then what goes wrong and what is right.",
         )
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            modules = [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            modules = ["." * node.level + (node.module or "")]
-        else:
-            continue
-        for module in modules:
+    imports = (node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom))
+    for node in imports:
+        for module in modules_imported_by(node):
             top = module.partition(".")[0]
             if not top or top in _OWN_MODULES or is_neighbour(module, case.path):
                 yield node.lineno, f"imports {module} from this project; copy in what it needs."

@@ -13,13 +13,15 @@ from harness.basics.files import read_input
 from harness.corpus import script
 from harness.corpus.case import WHOLE_FILE, Case, OwnColumn, Pin
 from harness.corpus.fields import Fields, parse_column_name, parse_python, parse_requirement
-from harness.corpus.metadata import read_metadata
+from harness.corpus.metadata import read_metadata, read_sources
+from harness.corpus.names import (
+    mentioned,
+)
 from harness.corpus.requirements import pinned_version, versions_of
 from harness.corpus.scenarios import read_scenarios, read_variables, read_when
 from harness.corpus.script import refusing_deep_code
 from harness.corpus.user_files.notebook import read_notebook
 from harness.corpus.user_files.reading import read_user_file
-from harness.corpus.uv_sources import read_sources
 
 CASE_KEYS = (
     *("issue", "tags", "apis", "reported", "pins"),
@@ -40,7 +42,7 @@ def load_case(path: Path) -> Case:
 def parse_case(
     path: Path, source: str, cells: tuple[str, ...] = (), notes: Sequence[str] = ()
 ) -> Case:
-    """`cells` and `notes` are those of a notebook."""
+    """Reads the text of a case or a user's file. `cells` and `notes` are those of a notebook."""
     header = read_metadata(path, source).only(("dependencies", "requires-python", "tool"))
     tree = script.parse_source(path, source)
     if not tree.body:
@@ -105,6 +107,7 @@ def _parse_api(text: str) -> str:
 
 
 def scenario_functions(path: Path, tree: ast.Module) -> list[str]:
+    """The names of the `test_*` functions that can be scenarios; refuses any other."""
     names = []
     for name, function in script.top_level_functions(tree).items():
         if not name.startswith("test_"):
@@ -115,7 +118,7 @@ def scenario_functions(path: Path, tree: ast.Module) -> list[str]:
         if not script.needs_arguments(function):
             names.append(name)
         # One that the file itself uses, like a training script's test_step, is only a helper.
-        elif not any(isinstance(node, ast.Name) and node.id == name for node in ast.walk(tree)):
+        elif name not in mentioned(tree):
             raise InputError(f"{place}: {name} has parameters; a scenario takes none.")
     return names
 

@@ -21,7 +21,7 @@ _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 
 
 @dataclass(frozen=True)
-class Entry:
+class MatrixEntry:
     """A column as the user asked for it. `jax` may still be a range, or no release at all."""
 
     jax: str
@@ -45,7 +45,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Profile:
-    entries: tuple[Entry, ...]
+    entries: tuple[MatrixEntry, ...]
     backends: tuple[str, ...]
     # The cases that start before the others.
     first: tuple[str, ...] = ()
@@ -65,7 +65,7 @@ class Matrix:
         return self.profiles[name]
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[MatrixEntry]:
         return [entry for profile in self.profiles.values() for entry in profile.entries]
 
 
@@ -102,9 +102,9 @@ def _read_profile(table: Fields, default_backends: tuple[str, ...]) -> Profile:
     )
 
 
-def _read_entry(item: Fields) -> Entry:
+def _read_entry(item: Fields) -> MatrixEntry:
     if isinstance(item.value, str):
-        return Entry(item.value.strip(), item.place)
+        return MatrixEntry(item.value.strip(), item.place)
     item.only(COLUMN_KEYS)
     package = item["package"].parsed(parse_package) if item["package"].present else ""
     versions = ",".join(item["versions"].each(str, or_one=True))
@@ -120,7 +120,7 @@ def _read_entry(item: Fields) -> Entry:
     pre = item["pre"].text().lower() or "false"
     if pre not in _BOOLEANS:
         item["pre"].expected("true or false")
-    return Entry(
+    return MatrixEntry(
         jax=item["jax"].text().strip(),
         place=item.place,
         name=item["name"].parsed(parse_column_name) if item["name"].present else "",
@@ -174,8 +174,10 @@ def _refuse_deep_nesting(path: Path, text: str) -> None:
     """Before composing, which takes seconds to reach Python's own limit."""
     depth = 0
     for event in yaml.parse(text, Loader=yaml.BaseLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
         if depth > MAX_NESTING:
             line = event.start_mark.line + 1 if event.start_mark else 1
             raise InputError(f"{path}:{line}: is nested too deeply; simplify it.")

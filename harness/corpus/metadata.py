@@ -1,9 +1,11 @@
-"""Finds and reads the PEP 723 block of a script."""
+"""Finds and reads the PEP 723 block of a script, and its [tool.uv.sources]."""
 
 import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+
+from packaging.utils import canonicalize_name
 
 from harness.basics.errors import InputError
 from harness.basics.files import refuse_invisible, refuse_long_keys
@@ -84,3 +86,41 @@ def read_metadata(path: Path, source: str) -> Fields:
         problem, line = "nested too deeply, or a number too long", block.start + 1
     refuse_invisible(path, source, line)
     raise InputError(f"{path}:{line}: the header is not valid TOML ({problem}); mend that line.")
+
+
+def read_sources(header: Fields) -> tuple[dict[str, str], list[str]]:
+    """By package, its source as --with spells it; and a sentence for each that is not followed."""
+    uv = header["tool"]["uv"]
+    if not isinstance(uv.value, dict):
+        return {}, []
+    sources, notes = {}, []
+    for key, table in uv["sources"].entries().items():
+        name = canonicalize_name(key)
+        source = _as_with_flag(table) if isinstance(table.value, dict) else ""
+        if name in ("jax", "jaxlib"):
+            notes.append(
+                f"Its source for {name} was left out, since the column decides JAX; "
+                "--with SOURCE tests that one."
+            )
+        elif source:
+            sources[str(name)] = source
+            notes.append(f"{name} comes from its [tool.uv.sources], in every column.")
+        else:
+            notes.append(
+                f"Its source for {name} was left out, since only a plain git, url or path is "
+                "followed; --with SOURCE tests that one."
+            )
+    return sources, notes
+
+
+def _as_with_flag(table: Fields) -> str:
+    if table["marker"].present:
+        return ""
+    if path := table["path"].text():
+        return str(table.path.absolute().parent / path)
+    folder = table["subdirectory"].text()
+    fragment = f"#subdirectory={folder}" if folder else ""
+    if repository := table["git"].text():
+        ref = table["rev"].text() or table["tag"].text() or table["branch"].text()
+        return f"git+{repository.removeprefix('git+')}{f'@{ref}' if ref else ''}{fragment}"
+    return table["url"].text() and table["url"].text() + fragment

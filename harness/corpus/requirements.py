@@ -25,6 +25,7 @@ def major_minor(version: str) -> str:
 
 
 def versions_of(requirements: Iterable[str]) -> dict[str, str]:
+    """By package, the pinned version; empty for one that is not pinned."""
     return {name_of(requirement): pinned_version(requirement) for requirement in requirements}
 
 

@@ -1,4 +1,4 @@
-"""What a Python file defines and imports, learned without running it."""
+"""What a Python file defines, imports and sets, learned without running it."""
 
 import ast
 import os
@@ -70,7 +70,7 @@ def _refuse_long_chains(path: Path, tree: ast.Module) -> None:
 
 @contextmanager
 def refusing_deep_code(path: Path | str) -> Iterator[None]:
-    """Python parses deeper code than it can walk or print again."""
+    """Turns a RecursionError into bad input: Python parses deeper code than it can walk."""
     try:
         yield
     except RecursionError:
@@ -93,7 +93,8 @@ def imported_modules(tree: ast.Module, *, optional: bool = True) -> set[str]:
     Without `optional`, only what is imported whenever the file is: not under `try`, `if` or `def`.
     """
     names: set[str] = set()
-    for node in statements(tree) if optional else tree.body:
+    nodes = statements(tree) if optional else tree.body
+    for node in nodes:
         if isinstance(node, ast.Import):
             names.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
@@ -128,3 +129,82 @@ def statements(root: ast.AST) -> Iterator[ast.AST]:
             children = getattr(node, block, ())
             yield from children
             waiting += children
+
+
+def is_main_guard(node: ast.AST) -> bool:
+    tests = ("__name__ == '__main__'", "'__main__' == __name__")
+    return isinstance(node, ast.If) and ast.unparse(node.test) in tests
+
+
+def modules_imported_by(node: ast.AST) -> list[str]:
+    """Of an import statement; a relative one starts with its dots."""
+    if isinstance(node, ast.ImportFrom):
+        return ["." * node.level + (node.module or "")]
+    return [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+
+
+def is_third_party_import(node: ast.AST) -> bool:
+    packages = (module.lstrip(".").partition(".")[0] for module in modules_imported_by(node))
+    return any(package not in sys.stdlib_module_names for package in packages)
+
+
+def future_imports_end(tree: ast.Module) -> int:
+    """The last line of the docstring and `__future__` imports, which nothing may precede; or 0."""
+    opening = tree.body[:1] if ast.get_docstring(tree) is not None else []
+    opening += [node for node in tree.body if modules_imported_by(node) == ["__future__"]]
+    return max((node.end_lineno or 0 for node in opening), default=0)
+
+
+def executed(node: ast.AST) -> Iterator[ast.AST]:
+    """The node and all below it in the order written, but for the bodies of functions."""
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+            waiting += reversed(list(ast.iter_child_nodes(node)))
+
+
+def variables_set_by(node: ast.AST) -> dict[str, str | None]:
+    """What one assignment or call puts in os.environ; None for a value that is computed."""
+    pairs: list[tuple[ast.expr | None, ast.expr]] = []
+    if isinstance(node, ast.Assign):
+        targets = [target for target in node.targets if isinstance(target, ast.Subscript)]
+        pairs = [(target.slice, node.value) for target in targets if _is_environ(target.value)]
+    elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        method = node.func.attr if _is_environ(node.func.value) else ""
+        if method == "setdefault" and len(node.args) == 2:
+            pairs = [(node.args[0], node.args[1])]
+        elif method == "update":
+            for table in (argument for argument in node.args if isinstance(argument, ast.Dict)):
+                pairs += zip(table.keys, table.values, strict=True)
+            pairs += [(ast.Constant(keyword.arg), keyword.value) for keyword in node.keywords]
+    return {name: _text(value) for key, value in pairs if (name := _text(key))}
+
+
+def first_line(node: ast.stmt) -> int:
+    """The number of a statement's first line, counting its decorators."""
+    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+
+
+def _is_environ(node: ast.expr) -> bool:
+    return ast.unparse(node) in ("os.environ", "environ")
+
+
+def _text(node: ast.expr | None) -> str | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def parsed(code: str) -> ast.Module | None:
+    """The tree of a whole, valid program; None for any other text."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(code)
+            # The parser alone lets through a stray `return`.
+            compile(tree, "report", "exec", dont_inherit=True)
+            return tree
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def is_import(node: ast.AST) -> bool:
+    return isinstance(node, ast.Import | ast.ImportFrom)

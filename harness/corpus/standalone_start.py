@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from harness.corpus.case import WHOLE_FILE, Case, Role, Scenario
-from harness.corpus.script import Function, top_level_functions
-from harness.corpus.syntax import (
+from harness.corpus.script import (
+    Function,
     executed,
     is_main_guard,
     is_third_party_import,
+    top_level_functions,
     variables_set_by,
 )
 
@@ -17,7 +18,7 @@ BUILD_FOLDER = "JAXBUGS_BUILD_DIR"
 
 
 @dataclass(frozen=True)
-class Setting:
+class SetVariable:
     value: str | None
     line: int
     # The line of a third-party import that ran first, if one did.
@@ -31,10 +32,11 @@ class Start:
 
     scenario: Scenario | None = None
     called: set[str] = field(default_factory=set)
-    settings: dict[str, Setting] = field(default_factory=dict)
+    settings: dict[str, SetVariable] = field(default_factory=dict)
 
 
 def follow_start(case: Case, tree: ast.Module) -> Start:
+    """Traces a run of the file by reading it, as far as its first call of a bug scenario."""
     bugs = {scenario.name: scenario for scenario in case.scenarios if scenario.role is Role.BUG}
     functions = top_level_functions(tree)
     start, first_import = Start(), 0
@@ -48,7 +50,7 @@ def follow_start(case: Case, tree: ast.Module) -> Start:
             if not first_import and is_third_party_import(node):
                 first_import = line
             for name, value in variables_set_by(node).items():
-                start.settings[name] = Setting(value, line, first_import, in_guard)
+                start.settings[name] = SetVariable(value, line, first_import, in_guard)
     return start
 
 
@@ -80,7 +82,7 @@ def main_block_problems(case: Case, tree: ast.Module) -> Iterator[tuple[int, str
 
 
 def _variable_problems(
-    scenario: str, wanted: dict[str, str], settings: dict[str, Setting], guard: int
+    scenario: str, wanted: dict[str, str], settings: dict[str, SetVariable], guard: int
 ) -> Iterator[tuple[int, str]]:
     for name, value in wanted.items():
         found = settings.get(name)

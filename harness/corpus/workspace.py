@@ -28,7 +28,7 @@ class Workspace:
 
     @classmethod
     def find(cls, matrix: Path | None = None, bundled: bool = False) -> "Workspace":
-        """What the current folder has takes the place of what ships with the package."""
+        """The current folder's workspace. What it lacks comes from what ships with the package."""
         root = Path() if Path("cases").is_dir() else BUNDLED
         if matrix is None:
             local = Path("matrix.yaml")
@@ -52,8 +52,8 @@ class Workspace:
 
     @cached_property
     def paths(self) -> dict[str, Path]:
-        """The user's case takes the place of a bundled one with its id."""
-        folders = [BUNDLED / "cases"] * self.with_bundled + [self.cases]
+        """Each case's file, by id. A user's case takes the place of a bundled one."""
+        folders = [BUNDLED / "cases", self.cases] if self.with_bundled else [self.cases]
         return {path.stem: path for folder in folders for path in _case_files(folder)}
 
     def select(self, patterns: Sequence[str] = ()) -> list[Case]:
@@ -84,7 +84,7 @@ class Workspace:
         return cases[0]
 
     def match(self, pattern: str) -> list[Path]:
-        """A path, an id, a glob, or an unambiguous part of an id."""
+        """The files that a path, an id, a glob, or an unambiguous part of an id names."""
         path = Path(pattern)
         if os.path.isfile(pattern):
             return [path]
@@ -96,12 +96,10 @@ class Workspace:
             raise InputError(f"{pattern!r} fits several cases; name one of {', '.join(ids)}.")
         if ids:
             return [self.paths[id] for id in ids]
-        files = [
-            file
-            for name in sorted(glob.glob(pattern))
-            for file in (_case_files(Path(name)) if Path(name).is_dir() else [Path(name)])
-            if file.suffix.lower() in (".py", ".ipynb")
-        ]
+        files: list[Path] = []
+        for found in map(Path, sorted(glob.glob(pattern))):
+            files += _case_files(found) if found.is_dir() else [found]
+        files = [file for file in files if file.suffix.lower() in (".py", ".ipynb")]
         if not files:
             raise InputError(f"no file or case {pattern!r} in {self.cases}; {self._hint(path)}")
         return files

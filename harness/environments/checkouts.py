@@ -48,7 +48,7 @@ class Checkouts:
         self._fresh = fresh
 
     def build_file(self, path: Path, python: Path) -> Build:
-        """A wheel, or an archive of a project's source."""
+        """Takes a wheel as it is, or builds an archive of a project's source."""
         copy = self._new_folder() / path.name
         shutil.copyfile(path, copy)
         return Build(copy if copy.suffix == ".whl" else self._build(copy, python))
@@ -69,7 +69,7 @@ class Checkouts:
         return Build(wheel)
 
     def build_folder(self, project: Path, python: Path) -> Build:
-        """With its uncommitted edits."""
+        """Builds a checkout with its uncommitted edits, unless the last wheel still serves."""
         # A build may take its version from the commit or its tags.
         head = git_answer(self._supervisor, project, "log", "-1", "--format=%H %D")
         key, stamps = digest(project, python), dict(self._stamps(project))
@@ -149,13 +149,14 @@ class Checkouts:
 
 def _copied_modules(wheel: Path, project: Path, files: Mapping[str, object]) -> dict[str, str]:
     """The name in the wheel of each module that the build left as it was."""
+    copied = {}
     with zipfile.ZipFile(wheel) as archive:
-        return {
-            name: member
-            for member in archive.namelist()
-            for name in [each for each in (member, f"src/{member}") if each in files][:1]
-            if member.endswith(".py") and archive.read(member) == (project / name).read_bytes()
-        }
+        for member in archive.namelist():
+            name = member if member in files else f"src/{member}"
+            is_module = name in files and member.endswith(".py")
+            if is_module and archive.read(member) == (project / name).read_bytes():
+                copied[name] = member
+    return copied
 
 
 def _edited(wheel: Path, project: Path, copied: Mapping[str, str]) -> Build | None:

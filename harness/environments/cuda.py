@@ -21,7 +21,7 @@ _FIRST_WITH_CUDNN_9 = Version("0.4.29")
 
 
 def usable_extras(gpus: Sequence[Gpu]) -> list[str]:
-    """Those that every one of the devices can use, since any may get the scenario."""
+    """JAX's CUDA extras that every one of the devices can use, since any may get the scenario."""
     oldest = min(gpus, key=lambda gpu: gpu.capability)
     driver, capability = int(oldest.driver.partition(".")[0]), oldest.capability
     lowest_driver, lowest_capability = min(EXTRAS.values())
@@ -39,11 +39,11 @@ def usable_extras(gpus: Sequence[Gpu]) -> list[str]:
 
 
 def plugin_request(cpu: Request, extra: str) -> Request:
-    """The same for every case on a release, so that they share one download."""
+    """The request for a plugin's pins: one for all cases on a release, to share the download."""
     # jax 0.4.25 needs cuDNN 8, and does not say so.
-    is_old = Version(cpu.jax) < _FIRST_WITH_CUDNN_9
+    limits = ["nvidia-cudnn-cu12<9"] if Version(cpu.jax) < _FIRST_WITH_CUDNN_9 else []
     return Request(
-        (f"jax[{extra}]=={cpu.jax}", *["nvidia-cudnn-cu12<9"] * is_old),
+        (f"jax[{extra}]=={cpu.jax}", *limits),
         jax=cpu.jax,
         moving=cpu.moving,
         index=cpu.index,

@@ -31,6 +31,7 @@ def era_end(release: Release, releases: Sequence[Release]) -> str:
 
 
 def allows(requires_python: str, python: str) -> bool:
+    """Whether some patch release of a major.minor Python is in the range."""
     specifier = SpecifierSet(requires_python)
     return specifier.contains(f"{python}.99") or specifier.contains(python)
 
@@ -55,7 +56,7 @@ def _allowed_minors(requires_python: str) -> set[int]:
 def _established_minor(era: str) -> int:
     # Python 3.N comes out in October of 2011 + N, and has most wheels by the next May.
     day = date.fromisoformat(era[:10])
-    return day.year - 2012 - (day.month < 5)
+    return day.year - (2012 if day.month >= 5 else 2013)
 
 
 def newest_before(releases: Sequence[Release], time: str) -> Release | None:
@@ -66,6 +67,6 @@ def newest_before(releases: Sequence[Release], time: str) -> Release | None:
 
 
 def first_installable_jax(releases: Sequence[Release], jaxlibs: Sequence[Release]) -> str:
-    """Older releases need a jaxlib that the index has dropped."""
+    """The oldest JAX release whose jaxlib the index still has; empty if there is none."""
     versions = {release.version for release in releases if release.is_regular}
     return next((jaxlib.version for jaxlib in jaxlibs if jaxlib.version in versions), "")

@@ -3,9 +3,12 @@
 import contextlib
 import os
 import re
+import ssl
+import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -14,15 +17,24 @@ from urllib.request import url2pathname
 from packaging.version import InvalidVersion, Version
 
 from harness.basics.caching import Once, Shelf
+from harness.basics.clock import timestamp
 from harness.basics.errors import HarnessError
 from harness.basics.files import digest
 from harness.corpus.conditions import THIS_SYSTEM
-from harness.environments.index_access import Access, with_remedy
 from harness.environments.uv import Uv
 from harness.environments.uv_settings import IndexOptions
 
 if TYPE_CHECKING:
+    import requests
     from pypi_simple import DistributionPackage
+_REMEDIES = {
+    "SSLError": "name its authority's certificate in SSL_CERT_FILE",
+    "HTTP 401": (
+        "give its password in the URL, in ~/.netrc or in UV_INDEX_<NAME>_PASSWORD; "
+        "`keyring-provider` and `uv auth login` serve only locked columns"
+    ),
+    "HTTP 403": "check its password, or put 403 into its `ignore-error-codes`",
+}
 
 
 @dataclass(frozen=True)
@@ -51,12 +63,12 @@ class Index:
         self._uv = uv
         self._shelf = shelf
         self._once = Once()
-        self._access = Access(uv)
+        self._fetcher = _Fetcher(uv)
 
     def releases(
         self, package: str, extra_index: str = "", *, or_stale: bool = False
     ) -> list[Release]:
-        """Oldest version first. `or_stale` accepts the last answer when the index gives none."""
+        """Its releases, oldest first. `or_stale` accepts the last answer if the index is down."""
         key = digest(package, extra_index, self._uv.locations)
         try:
             return self._once.get(key, lambda: self._fetch(package, extra_index, key))
@@ -100,7 +112,7 @@ class Index:
             elif os.environ.get("UV_OFFLINE", "").lower() in ("1", "true"):
                 raise ValueError("UV_OFFLINE is set")
             else:
-                response = self._access.get(url, ACCEPT_JSON_PREFERRED, own.name)
+                response = self._fetcher.get(url, ACCEPT_JSON_PREFERRED, own.name)
                 if response.status_code in (404, *own.ignored_codes):
                     return []
                 response.raise_for_status()
@@ -111,7 +123,10 @@ class Index:
         except (OSError, ValueError) as error:
             status = getattr(getattr(error, "response", None), "status_code", None)
             reason = f"HTTP {status}" if status else type(error).__name__
-            reason = str(error)[:100] if type(error) is ValueError else with_remedy(reason)
+            if type(error) is ValueError:
+                reason = str(error)[:100]
+            elif reason in _REMEDIES:
+                reason += f": {_REMEDIES[reason]}"
             raise HarnessError(
                 f"the index at {urlsplit(url).hostname or url} did not list {package} ({reason})"
             ) from None
@@ -151,9 +166,51 @@ def _group(files: list["DistributionPackage"]) -> Iterator[Release]:
         minors = {int(n) for file in group for n in re.findall(r"-cp3(\d+)-cp", file.filename)}
         yield Release(
             version=str(version),
-            date=min(times).strftime("%Y-%m-%dT%H:%M:%SZ") if times else "",
+            date=timestamp(min(times)) if times else "",
             yanked=all(file.is_yanked for file in group),
             requires_python=next((f.requires_python for f in group if f.requires_python), ""),
             wheel_pythons=tuple(f"3.{minor}" for minor in sorted(minors)),
             size=max((f.size or 0 for f in group if THIS_SYSTEM.machine in f.filename), default=0),
         )
+
+
+class _Fetcher:
+    """Fetches a page of an index with the credentials and certificates that uv would use.
+
+    uv has no command that lists a package's releases with their dates, so that request is ours.
+    """
+
+    def __init__(self, uv: Uv) -> None:
+        self._uv = uv
+
+    def get(self, url: str, accept: str, index_name: str) -> "requests.Response":
+        import requests
+        import urllib3
+
+        place, insecure = urlsplit(url), self._uv.settings.insecure_hosts
+        is_insecure = bool({"*", place.hostname, f"{place.hostname}:{place.port}"} & {*insecure})
+        if is_insecure:
+            urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
+        prefix = f"UV_INDEX_{re.sub('[^A-Z0-9]', '_', index_name.upper())}_"
+        user, password = (os.environ.get(prefix + part, "") for part in ("USERNAME", "PASSWORD"))
+        return requests.get(
+            url,
+            headers={"Accept": accept},
+            auth=(user, password) if index_name and (user or password) else None,
+            timeout=float(os.environ.get("UV_HTTP_TIMEOUT", "30").removesuffix("s")),
+            verify=False if is_insecure else self._authorities or True,
+            cert=os.environ.get("SSL_CLIENT_CERT") or None,
+        )
+
+    @cached_property
+    def _authorities(self) -> str:
+        """As one file, since uv takes every file of SSL_CERT_DIR and OpenSSL only hashed names."""
+        folders = filter(None, os.environ.get("SSL_CERT_DIR", "").split(os.pathsep))
+        files = [Path(self._uv.certificate_file), *(f for d in folders for f in Path(d).glob("*"))]
+        if self._uv.settings.uses_system_certificates:
+            files.append(Path(ssl.get_default_verify_paths().cafile or ""))
+        if not (found := [file.read_bytes() for file in files if file.is_file()]):
+            return ""
+        bundle = Path(tempfile.mkdtemp(dir=self._uv.supervisor.scratch), "authorities.pem")
+        bundle.write_bytes(b"\n".join(found))
+        return str(bundle)

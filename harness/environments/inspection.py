@@ -32,6 +32,7 @@ def find_existing(text: str) -> Path:
 
 
 def describe(supervisor: Supervisor, python: Path, key: str = "") -> Environment:
+    """Asks an interpreter for its version, its packages and its sys.path."""
     probed = run_probe(supervisor, python, {"mode": "describe"})
     report = probed.report
     if report.get("phase") != "finished":
@@ -55,7 +56,7 @@ def describe(supervisor: Supervisor, python: Path, key: str = "") -> Environment
 
 
 @dataclass(frozen=True)
-class Audit:
+class FileCheck:
     # Files that are missing or not as their RECORD says.
     flaws: list[str]
     distributions: list[str]
@@ -73,8 +74,8 @@ def installed_files(folder: Path) -> Iterator[tuple[Path, list[list[str]]]]:
             yield record, [row for row in csv.reader(file) if len(row) == 3 and row[2].isdigit()]
 
 
-def audit(folder: Path, checked_at: int = 0) -> Audit:
-    """Only a file that the system has touched since `checked_at` is read to compare its hash."""
+def check_files(folder: Path, checked_at: int = 0) -> FileCheck:
+    """Holds the installed files against their RECORDs, hashing those touched since `checked_at`."""
     flaws, distributions, sizes, was_touched = [], [], {}, False
     # File times come from a coarser clock.
     started = time.time_ns() - 20_000_000
@@ -95,7 +96,7 @@ def audit(folder: Path, checked_at: int = 0) -> Audit:
                 flaws.append(name)
         distributions.append(record.parent.name)
         sizes[f"{record.parent.name}:{inode}"] = total
-    return Audit(flaws, distributions, sizes, started, was_touched)
+    return FileCheck(flaws, distributions, sizes, started, was_touched)
 
 
 def _has_hash(path: str, status: os.stat_result, recorded: str) -> bool:

@@ -68,22 +68,22 @@ class Locks:
         return entry.resolution.python if entry else ""
 
     def anywhere(self, column: str, case: str) -> LockEntry | None:
-        """On whichever platform the column was locked."""
+        """The case's entry, on whichever platform the column was locked."""
         entries = self.by_case(column)
         keys = ((case, platform) for platform in sorted(self._platforms))
         return next((entries[key] for key in keys if key in entries), None)
 
     def find(self, column: str, case: str, request: Request) -> Resolution | None:
+        """The case's pins on this platform, unless they were locked for another request."""
         entry = self.by_case(column).get((case, this_platform()))
         return entry.resolution if entry and entry.asked == asked_for(request) else None
 
     def find_elsewhere(self, column: str, case: str, request: Request) -> Resolution | None:
         """Plain pins of another platform. A jaxlib from outside the index is sought anew."""
         entry = self.anywhere(column, case)
-        is_current = entry and entry.asked == asked_for(request) and entry.resolution.pins
-        return (
-            entry.resolution if entry and is_current and not entry.resolution.jaxlib_from else None
-        )
+        if entry is None or entry.asked != asked_for(request) or entry.resolution.jaxlib_from:
+            return None
+        return entry.resolution if entry.resolution.pins else None
 
 
 def format_lock(entries: Sequence[LockEntry]) -> str:

@@ -15,7 +15,7 @@ _MINIMUM = {"0.3.25": "0.3.22"}
 
 
 def archive_index() -> str:
-    """Empty where the user has turned the archive off."""
+    """The URL of JAX's archive index; empty where the user has turned it off."""
     return os.environ.get("JAXBUGS_ARCHIVE_INDEX", ARCHIVE_INDEX)
 
 

@@ -10,14 +10,13 @@ from harness.basics.caching import Once, Shelf
 from harness.basics.errors import HarnessError, Unavailable
 from harness.corpus.requirements import name_of, versions_of, without
 from harness.environments.checkouts import Checkouts
-from harness.environments.compiler import Compiler
-from harness.environments.conda import Conda
 from harness.environments.eras import find_release
 from harness.environments.index import Index, Release
 from harness.environments.inspection import describe
-from harness.environments.interpreters import Interpreters
-from harness.environments.layers import layer_over
+from harness.environments.interpreters import Conda, Interpreters
 from harness.environments.model import Environment, Request, Resolution
+from harness.environments.overlay import overlay
+from harness.environments.resolution_cache import ResolutionCache
 from harness.environments.resolver import Resolver
 from harness.environments.store import Store
 from harness.environments.uv import Uv
@@ -49,20 +48,20 @@ class Provider:
         interpreters = Interpreters(uv, conda)
         answers = Shelf(cache / "index")
         self._index = Index(uv, answers)
-        resolutions = Shelf(cache / "index", "wheels only" * wheels_only)
+        resolutions = Shelf(cache / "index", "wheels only" if wheels_only else "")
         self._resolver = Resolver(
             uv,
             self._index,
             interpreters,
             conda,
-            Compiler(uv, resolutions, fresh),
+            ResolutionCache(uv, resolutions, fresh),
             Checkouts(uv, self._checkouts, fresh),
         )
         self._store = Store(cache / "environments", uv, interpreters, conda)
         self._once = Once()
 
     def releases(self, package: str, index: str = "", *, current: bool = False) -> list[Release]:
-        """Oldest first. Unless they must be `current`, the last answer serves an index's outage."""
+        """Its releases, oldest first. Unless `current`, the last answer serves in an outage."""
         return self._index.releases(package, index, or_stale=not current)
 
     def resolve(self, request: Request) -> Resolution:
@@ -92,6 +91,7 @@ class Provider:
         return [source.name for source in self._resolver.sources_of(request, python)]
 
     def existing(self, python: Path) -> Environment:
+        """Describes the environment of an interpreter that is not ours."""
         return self._once.get(python, lambda: describe(self._supervisor, python))
 
     def remove_unused(self) -> int:
@@ -101,13 +101,12 @@ class Provider:
 
     @contextmanager
     def lease(self, wanted: Request | Path) -> Iterator[Lease]:
-        """A path is the interpreter of an environment that is taken as it is."""
+        """Builds or finds an environment, and holds it. A path names an existing interpreter."""
         with ExitStack() as held:
-            yield (
-                Lease(self.existing(wanted))
-                if isinstance(wanted, Path)
-                else self._take(wanted, held)
-            )
+            if isinstance(wanted, Path):
+                yield Lease(self.existing(wanted))
+            else:
+                yield self._take(wanted, held)
 
     def _take(self, request: Request, held: ExitStack) -> Lease:
         try:
@@ -124,13 +123,13 @@ class Provider:
         local = [source for source in sources if source.local]
         rest = replace(resolution, pins=tuple(without(resolution.pins, (s.name for s in local))))
         kept = held.enter_context(self._store.kept(rest, index))
-        mend = partial(Once().get, None, partial(self._store.mend, kept, rest, index))
+        repair = partial(Once().get, None, partial(self._store.repair, kept, rest, index))
         if not local:
-            return Lease(kept, request, names, mend)
+            return Lease(kept, request, names, repair)
 
-        def layer() -> Environment:
-            mend()
-            return layer_over(kept, local, self._uv, self._checkouts)
+        def build_overlay() -> Environment:
+            repair()
+            return overlay(kept, local, self._uv, self._checkouts)
 
         key = kept.key, *(source.requirement for source in local), *request.sources
-        return Lease(self._once.get(key, layer), request, names)
+        return Lease(self._once.get(key, build_overlay), request, names)

@@ -12,12 +12,11 @@ from harness.basics.errors import HarnessError, Unavailable
 from harness.corpus.requirements import name_of, pinned_version, versions_of, without
 from harness.environments import cuda, old_jaxlib
 from harness.environments.checkouts import Checkouts
-from harness.environments.compiler import Compiler
-from harness.environments.conda import Conda
 from harness.environments.eras import choose_python, era_end, find_release
 from harness.environments.index import Index
-from harness.environments.interpreters import Interpreters
+from harness.environments.interpreters import Conda, Interpreters
 from harness.environments.model import ARCHIVE, CONDA_FORGE, NoWheel, Request, Resolution
+from harness.environments.resolution_cache import ResolutionCache
 from harness.environments.sources import Source, prepare_source
 from harness.environments.uv import Conflict, Uv
 
@@ -40,18 +39,19 @@ class Resolver:
         index: Index,
         interpreters: Interpreters,
         conda: Conda,
-        compiler: Compiler,
+        resolutions: ResolutionCache,
         checkouts: Checkouts,
     ) -> None:
         self._uv = uv
         self._index = index
         self._interpreters = interpreters
         self._conda = conda
-        self._compiler = compiler
+        self._resolutions = resolutions
         self._checkouts = checkouts
         self._once = Once()
 
     def resolve(self, request: Request) -> Resolution:
+        """The locked or resolved pins, with the request's CUDA plugin and sources laid over."""
         try:
             resolution = self._base(request)
         except (NoWheel, Conflict):
@@ -93,7 +93,7 @@ class Resolver:
         return list({source.name: source for source in map(prepare, request.sources)}.values())
 
     def resolve_base(self, request: Request, *, fresh: bool = False) -> Resolution:
-        """Without the lock, the sources and the CUDA plugin."""
+        """Resolves the request without its lock, its sources and its CUDA plugin."""
         if under := request.under:
             pins = tuple(each for each in request.requirements if each not in under.requirements)
             return (
@@ -188,7 +188,7 @@ class Resolver:
             options.append(f"--exclude-newer={base.era}")
             for name in sorted({*JAX_WHEELS, *exact, *exempt}):
                 options.append(f"--exclude-newer-package={name}=false")
-        compile = partial(self._compiler.compile, has_ended=bool(base.era), fresh=fresh)
+        compile = partial(self._resolutions.compile, has_ended=bool(base.era), fresh=fresh)
         if base.jaxlib_from != CONDA_FORGE:
             python = self._interpreters.get(base.python)
             return replace(base, pins=compile(requirements, python, options, base.pins))

@@ -64,6 +64,7 @@ def at_commit(project: str, commit: str) -> str:
 
 
 def prepare_source(source: str, uv: Uv, checkouts: Checkouts, python: Path) -> Source:
+    """Gives a source its package's name and a requirement, building it if it is local."""
     if source.startswith(_COMMIT):
         commit, _, project = source.removeprefix(_COMMIT).partition(":")
         return _built(checkouts.build_commit(Path(project), commit, python), local=False)

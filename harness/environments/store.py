@@ -13,9 +13,8 @@ from harness.basics.settings import disk_budget
 from harness.corpus.requirements import versions_of, without
 from harness.environments import old_jaxlib
 from harness.environments.bytecode import drop_unused_bytecode, share_bytecode
-from harness.environments.conda import Conda
-from harness.environments.inspection import Audit, audit, describe
-from harness.environments.interpreters import Interpreters
+from harness.environments.inspection import FileCheck, check_files, describe
+from harness.environments.interpreters import Conda, Interpreters
 from harness.environments.model import ARCHIVE, CONDA_FORGE, Environment, Resolution
 from harness.environments.uv import Uv
 from harness.processes.file_locks import exclusive, if_unused, in_use
@@ -27,7 +26,7 @@ SPARE_BYTES = 2 * 10**9
 
 
 @dataclass(frozen=True)
-class _Record(Audit):
+class _Record(FileCheck):
     """A built environment, and what its files were when they were last checked."""
 
     environment: Environment
@@ -41,7 +40,7 @@ class Store:
         self._conda = conda
         # An environment exists only once its record does, so a half-built one is never used.
         self._records = Shelf(folder)
-        # What an evicted one held. Cached results need only that, so `mend` builds it when it runs.
+        # What an evicted one held. Cached results need only that, and `repair` builds it for a run.
         self._evicted = Shelf(folder.with_name("index"), "evicted")
         self._bytecode = folder.with_name("bytecode")
         # The JAX release of each environment that this process is using.
@@ -63,12 +62,12 @@ class Store:
                 environment = known or self._build_kept(key, resolution, index)
             yield environment
 
-    def mend(self, environment: Environment, resolution: Resolution, index: str) -> None:
+    def repair(self, environment: Environment, resolution: Resolution, index: str) -> None:
         """Builds it again if damaged or evicted. That takes time, so cached results skip it."""
         key = environment.key
         with exclusive(self.folder / f"{key}.lock", self._stop):
             record = self._records.get(key, _Record)
-            now = audit(self.folder / key, record.checked_at if record else 0)
+            now = check_files(self.folder / key, record.checked_at if record else 0)
             if (
                 record is None
                 or not set(now.flaws) <= set(record.flaws)
@@ -148,11 +147,11 @@ class Store:
         folder = self.folder / key
         try:
             python = self._build(folder, resolution, index)
-            found = audit(folder)
+            found = check_files(folder)
             if found.flaws:
                 # The cached wheel shares its files with environments, and so their damage.
                 python = self._build(folder, resolution, index, "--no-cache")
-                found = audit(folder)
+                found = check_files(folder)
             share_bytecode(folder, self._bytecode)
             environment = describe(self._uv.supervisor, python, key)
         except BaseException:

@@ -15,8 +15,7 @@ from uv import find_uv_bin
 from harness.basics.errors import HarnessError
 from harness.basics.files import digest
 from harness.environments.model import NoWheel
-from harness.environments.pip_settings import as_uv_options, ask_pip
-from harness.environments.uv_settings import UvSettings
+from harness.environments.uv_settings import UvSettings, as_uv_options, ask_pip
 from harness.processes.supervisor import Finished, Supervisor
 
 # Building these from source takes hours, so a missing wheel is a reason to skip.
@@ -39,7 +38,7 @@ class Conflict(HarnessError):
 
 
 def wheel_cache(cache: Path) -> Path:
-    """uv empties this folder whole, so it has a name that no folder of a user's has."""
+    """The folder of uv's cache. uv empties it whole, so its name is none that a user's has."""
     return cache / "wheels" / "jaxbugs-uv-cache"
 
 
@@ -58,6 +57,7 @@ class Uv:
         return self.supervisor.run(command, env={**self._env, **(env or {})})
 
     def check(self, doing: str, *arguments: str | Path) -> Finished:
+        """As `call`, but raises if uv fails. `doing` names the work in the message."""
         return succeeded(doing, self.call(*arguments))
 
     def compile(
@@ -138,17 +138,9 @@ class Uv:
         import tomlkit
 
         indexes = [
-            {
-                "url": own.folder or url,
-                "default": option == "--index-url",
-                "format": "flat" if own.is_flat else "simple",
-                "authenticate": "always" if own.always_authenticates else "auto",
-                **({"name": own.name} if own.name else {}),
-                **({"ignore-error-codes": own.ignored_codes} if own.ignored_codes else {}),
-            }
+            settings.options_of(url).as_table(url, is_default=option == "--index-url")
             for option, url in self.locations
             if option != "--find-links"
-            for own in [settings.options_of(url)]
         ]
         kept = {
             "index": indexes,
@@ -190,6 +182,7 @@ class Uv:
 
 
 def succeeded(doing: str, finished: Finished) -> Finished:
+    """Passes on a call of uv that succeeded; else raises NoWheel, Conflict or HarnessError."""
     if finished.ok:
         return finished
     text = " ".join(finished.stderr.split())

@@ -15,7 +15,7 @@ from harness.basics.files import digest
 from harness.corpus.case import WHOLE_FILE, Case, Scenario
 from harness.corpus.requirements import name_of
 from harness.corpus.script import distribution_of, imported_modules, modules_of, parse_source
-from harness.corpus.user_files.outside import named_files
+from harness.corpus.user_files.project import named_files
 from harness.environments.provider import Lease
 from harness.execution.outcomes import observe
 from harness.execution.result_cache import program_stamps

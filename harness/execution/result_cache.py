@@ -12,7 +12,7 @@ from harness.basics.caching import Shelf
 from harness.basics.files import digest
 from harness.basics.settings import usable_cores
 from harness.corpus.case import Scenario
-from harness.corpus.user_files.outside import may_read_other_files
+from harness.corpus.user_files.project import may_read_other_files
 from harness.environments.model import Environment
 from harness.plan.jobs import Job
 from harness.plan.options import IN_CACHE_KEY

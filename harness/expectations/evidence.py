@@ -30,10 +30,10 @@ from harness.corpus.conditions import (
     parse_backend,
     parse_word,
 )
-from harness.corpus.editing.toml_text import value_text
 from harness.corpus.fields import Fields, Keys
 from harness.corpus.metadata import find_block
 from harness.corpus.script import parse_source
+from harness.corpus.toml_text import value_text
 from harness.expectations.admissible_results import axes_of
 from harness.expectations.observation import Observation
 from harness.results.from_findings import case_info

@@ -9,32 +9,32 @@ from typing import Any
 
 from harness.intake.claims import flattened
 from harness.intake.completion import with_imports
-from harness.intake.observations import Spot, Value
+from harness.intake.observations import ShownExpression, Value
 
 TOLERANCE = 1e-4
 
 
 @dataclass(frozen=True)
 class Assertion:
-    """An assertion about `got`, the value at a spot."""
+    """An assertion about `got`, the value of a shown expression."""
 
-    spot: Spot
+    shown: ShownExpression
     code: str
     # Where the right value came from, in words.
     origin: str
-    # The spot whose value is `want`, if the assertion compares two.
-    twin: Spot | None = None
+    # The expression whose value is `want`, if the assertion compares two.
+    twin: ShownExpression | None = None
 
     def written_into(self, program: str, *, and_stop: bool = False) -> str:
-        """`and_stop` leaves out what follows, if the assertion is at the top level."""
-        named = [("got", self.spot), *([("want", self.twin)] if self.twin else [])]
+        """The program with this assertion. `and_stop` leaves out what follows a top-level one."""
+        named = [("got", self.shown), *([("want", self.twin)] if self.twin else [])]
         taken = set(re.findall(r"\w+", program))
         names = {n: n if n not in taken or s.text == n else f"{n}_value" for n, s in named}
         code = re.sub(r"\b(got|want)\b", lambda found: names.get(found[0], found[0]), self.code)
         if re.search(r"^(from jax import numpy|import jax\.numpy) as np\b", program, re.MULTILINE):
             code = re.sub(r"(?<![\w.])np\.(?=testing|all|sign|shape|is)", "numpy.", code)
         lines = program.split("\n")
-        statements = sorted({spot.statement for _, spot in named}, key=lambda s: -s.lineno)
+        statements = sorted({shown.statement for _, shown in named}, key=lambda s: -s.lineno)
         for statement in statements:
             new = [
                 f"{names[n]} = {s.text}"
@@ -42,13 +42,10 @@ class Assertion:
                 if s.statement is statement and s.text != names[n]
             ]
             is_last = statement is statements[0]
-            new += [
-                f"# The right value comes from {self.origin}."[:94],
-                *code.split("\n"),
-            ] * is_last
-            stop = (
-                None if is_last and and_stop and not statement.col_offset else statement.end_lineno
-            )
+            if is_last:
+                new += [f"# The right value comes from {self.origin}."[:94], *code.split("\n")]
+            is_cut = is_last and and_stop and not statement.col_offset
+            stop = None if is_cut else statement.end_lineno
             lines[statement.lineno - 1 : stop] = [
                 " " * statement.col_offset + n for n in new or ["pass"]
             ]
@@ -56,19 +53,19 @@ class Assertion:
 
 
 def equals_check(
-    spot: Spot, seen: Value, right: Any, origin: str, rounding: float = 0.0
+    shown: ShownExpression, seen: Value, right: Any, origin: str, rounding: float = 0.0
 ) -> Assertion:
-    """That the value is `right`: a literal, a shape or a dtype's name."""
-    name, literal = name_of(spot), _literal(right)
+    """Asserts that the value is `right`: a literal, a shape or a dtype's name."""
+    name, literal = name_of(shown), _literal(right)
     if isinstance(right, str):
         got = "str(got.dtype)" if seen.items is not None else "str(got)"
         return Assertion(
-            spot, _assert(f"{got} == {literal}", f"{name} is {{{got}}}, not {right}"), origin
+            shown, _assert(f"{got} == {literal}", f"{name} is {{{got}}}, not {right}"), origin
         )
     if isinstance(right, tuple):
         got = "tuple(got)" if seen.kind == "tuple" else "got.shape"
         return Assertion(
-            spot, _assert(f"{got} == {literal}", f"{name} has {{{got}}}, not {right}"), origin
+            shown, _assert(f"{got} == {literal}", f"{name} has {{{got}}}, not {right}"), origin
         )
     tolerance = max(TOLERANCE, rounding)
     is_real = isinstance(right, int | float) and math.isfinite(right)
@@ -78,14 +75,16 @@ def equals_check(
             f"rel_tol={tolerance:.1g}" if right else f"abs_tol={_near_zero(seen, rounding):.1g}"
         )
         test = f"got == {literal}" if is_whole else f"math.isclose(got, {literal}, {margin})"
-        return Assertion(spot, _assert(test, f"{name} is {{got}}, not {right}"), origin)
+        return Assertion(shown, _assert(test, f"{name} is {{got}}, not {right}"), origin)
     margin = f", atol={_near_zero(seen, rounding):.1g}" if 0 in flattened(right) else ""
-    return Assertion(spot, _allclose(literal, f"rtol={tolerance:.1g}{margin}", name), origin)
+    return Assertion(shown, _allclose(literal, f"rtol={tolerance:.1g}{margin}", name), origin)
 
 
-def twin_check(spot: Spot, twin: Spot, want: Value, tolerance: float, aspect: str) -> Assertion:
-    """`aspect` is what differs: "values", "signs", "shape" or "text"."""
-    name, origin = name_of(spot), f"its twin, {name_of(twin, 'in the same code')}"
+def twin_check(
+    shown: ShownExpression, twin: ShownExpression, want: Value, tolerance: float, aspect: str
+) -> Assertion:
+    """Asserts that two values agree in an `aspect`: "values", "signs", "shape" or "text"."""
+    name, origin = name_of(shown), f"its twin, {name_of(twin, 'in the same code')}"
     sizes = [abs(item) for item in want.items or () if cmath.isfinite(item)]
     margin = f", atol={max(sizes) * 1e-6:.1g}" if len(sizes) > 1 and max(sizes) else ""
     code = {
@@ -94,17 +93,18 @@ def twin_check(spot: Spot, twin: Spot, want: Value, tolerance: float, aspect: st
         "shape": _assert("np.shape(got) == np.shape(want)", f"{name} has shape {{np.shape(got)}}"),
         "text": _assert("str(got) == str(want)", f"{name} is {{got}}, not {{want}}"),
     }[aspect]
-    return Assertion(spot, code, origin, twin)
+    return Assertion(shown, code, origin, twin)
 
 
-def truth_check(spot: Spot, test: str, complaint: str, origin: str) -> Assertion:
-    return Assertion(spot, _assert(test, f"{name_of(spot)} {complaint}"), origin)
+def truth_check(shown: ShownExpression, test: str, complaint: str, origin: str) -> Assertion:
+    """Asserts `test`, an expression in `got`, with the complaint as its message."""
+    return Assertion(shown, _assert(test, f"{name_of(shown)} {complaint}"), origin)
 
 
 def are_close(
     got: Sequence[Any], want: Sequence[Any], tolerance: float, margin: float = 0.0
 ) -> bool:
-    """One wanted number stands for every element, as it does in NumPy."""
+    """Whether the elements agree. NaNs do, and one wanted number stands for every element."""
     pairs = zip(got, list(want) * len(got) if len(want) == 1 else want, strict=False)
     return all(
         (a != a and b != b) or cmath.isclose(a, b, rel_tol=tolerance, abs_tol=margin)
@@ -112,9 +112,9 @@ def are_close(
     )
 
 
-def name_of(spot: Spot, nameless: str = "the result") -> str:
-    """Safe inside a string or a comment."""
-    text = spot.text if len(spot.text) <= 40 else spot.label.strip(" :=") or nameless
+def name_of(shown: ShownExpression, nameless: str = "the result") -> str:
+    """A short name for the value, which is safe inside a string or a comment."""
+    text = shown.text if len(shown.text) <= 40 else shown.label.strip(" :=") or nameless
     return (
         re.sub(r"[^\w .,()\[\]=*+/<>-]|\b(got|want)\b", "", text, flags=re.ASCII)[:40] or nameless
     )
@@ -135,7 +135,8 @@ def _literal(value: Any) -> str:
 
 
 def _assert(test: str, message: str) -> str:
-    return f'assert {test}, {"f" * ("{" in message)}"{message}"'
+    prefix = "f" if "{" in message else ""
+    return f'assert {test}, {prefix}"{message}"'
 
 
 def _allclose(want: str, margins: str, name: str) -> str:

@@ -44,15 +44,15 @@ class Claim:
 
 
 def claims_in(text: str) -> Iterator[Claim]:
+    """Each value that the text calls right, but for those in an error message."""
     for found in _WANTS.finditer(text):
         is_an_error = re.match(r".*(Error|Exception)\b", text[: found.start()].rpartition("\n")[2])
         value, written = literal_at(text[found.end() : found.end() + 2000])
         if written and not is_an_error:
             is_rough = re.search(r"close|near|around|roughly|about|approx|[~\u2248]", found[0])
             quote = " ".join((found[0].replace("`", "") + written).split())
-            yield Claim(
-                value, quote[:70].rstrip("."), max(_rounding(written), ROUGHLY * bool(is_rough))
-            )
+            rounding = max(_rounding(written), ROUGHLY if is_rough else 0.0)
+            yield Claim(value, quote[:70].rstrip("."), rounding)
 
 
 def literal_at(text: str) -> tuple[Any, str]:
@@ -93,9 +93,11 @@ def _with_nans(value: Any) -> Any:
 
 
 def _bracketed(text: str) -> str:
+    if not text.startswith(("[", "(")):
+        return ""
     depth = 0
-    for position, character in enumerate(text if text[:1] in ("[", "(") else ""):
-        depth += (character in "[(") - (character in "])")
+    for position, character in enumerate(text):
+        depth += {"[": 1, "(": 1, "]": -1, ")": -1}.get(character, 0)
         if not depth:
             return text[: position + 1]
     return ""

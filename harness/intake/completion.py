@@ -4,10 +4,9 @@ import ast
 import re
 from itertools import pairwise
 
-from harness.corpus.script import needs_arguments
-from harness.corpus.syntax import first_line, is_main_guard
+from harness.corpus.names import unbound
+from harness.corpus.script import first_line, is_import, is_main_guard, needs_arguments
 from harness.corpus.user_files.layout import Layout
-from harness.intake.names import is_import, unbound
 
 _MODULES = "jax numpy scipy optax flax equinox diffrax numpyro lineax optimistix jaxopt chex"
 _STANDARD = "math os sys time functools itertools dataclasses operator pickle timeit"
@@ -63,6 +62,7 @@ _CATCHING_EXIT = "except SystemExit as stop:\n    status = stop.code or 0"
 
 
 def with_imports(program: str) -> str:
+    """Adds the usual import of each well-known name that it lacks, like `jnp`."""
     tree = ast.parse(program)
     has_star = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(tree))
     known = ("jax", "jnp", "np") if has_star else USUAL_IMPORTS
@@ -71,7 +71,7 @@ def with_imports(program: str) -> str:
 
 
 def with_statements(program: str, statements: list[str]) -> str:
-    """Puts them first, but after the variables that a script sets before it imports JAX."""
+    """Inserts them at the top, but after the variables that a script sets before its imports."""
     lines, start = program.split("\n"), 0
     for node in ast.parse(program).body:
         text = ast.unparse(node)
@@ -95,7 +95,8 @@ def with_calls(program: str) -> str:
     calls = []
     for node in [*layout.tests, *idle]:
         if isinstance(node, ast.FunctionDef) and not needs_arguments(node):
-            calls += [f"{node.name}()"] * (f"{node.name}()" not in called)
+            if f"{node.name}()" not in called:
+                calls.append(f"{node.name}()")
         elif isinstance(node, ast.ClassDef):
             tests = [
                 n for n in node.body if isinstance(n, ast.FunctionDef) and n.name[:4] == "test"
@@ -114,7 +115,10 @@ def with_calls(program: str) -> str:
 
 
 def with_exit_as_assertion(program: str, text: str) -> str:
-    """A scenario may not exit, and some checkers exit with 0 when they have found the bug."""
+    """Turns a checker's exit code into an assertion, since a scenario may not exit.
+
+    Some exit with 0 when they have found the bug, which the report's `text` may tell.
+    """
     tree = ast.parse(program)
     calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
     if not any(ast.unparse(function) in _EXITS for function in calls):
@@ -136,11 +140,9 @@ def with_exit_as_assertion(program: str, text: str) -> str:
     )
     attempt, assertion = ast.parse(f"try:\n    status = 0\n{_CATCHING_EXIT}\n{check}").body
     assert isinstance(attempt, ast.Try)
-    body = [
-        s
-        for node in tree.body
-        for s in (getattr(node, "body", []) if is_main_guard(node) else [node])
-    ]
+    body: list[ast.stmt] = []
+    for node in tree.body:
+        body += node.body if isinstance(node, ast.If) and is_main_guard(node) else [node]
     is_top = [is_import(n) or isinstance(n, ast.FunctionDef | ast.ClassDef) for n in body]
     split = max((n + 1 for n, top in enumerate(is_top) if top), default=0)
     attempt.body[:0] = body[split:]
@@ -165,11 +167,12 @@ def without_exit_assertion(program: str) -> str:
 
 
 def up_to(program: str, failing: int) -> str:
-    """What follows the top-level statement that raised never ran, so only assertions stay."""
+    """The program as far as that top-level statement, and the assertions right after it."""
     rest = ast.parse(program).body[failing + 1 :]
     dropped = next((node for node in rest if not isinstance(node, ast.Assert)), None)
     return "\n".join([*program.split("\n")[: first_line(dropped) - 1], ""]) if dropped else program
 
 
 def completed(program: str, text: str = "") -> str:
+    """The program with the imports, the call and the assertion that a report left out."""
     return with_exit_as_assertion(with_calls(with_imports(program)), text)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from harness.corpus.case import Role
+from harness.corpus.script import is_import
 from harness.intake.completion import with_imports
 
 _LOOP = """
@@ -33,7 +34,7 @@ class SideScenario:
 def derived_controls(
     code: str, variables: Mapping[str, str], failing: int | None
 ) -> Iterator[SideScenario]:
-    """The nearest to the bug come first. `failing` counts the top-level statement that raised."""
+    """Possible controls, nearest first. `failing` counts the top-level statement that raised."""
     if variables:
         yield SideScenario("test_without_the_variables", Role.CONTROL)
     if failing and (start := _working_start(code, failing)):
@@ -73,6 +74,6 @@ def _used(statement: ast.stmt) -> set[str]:
 
 def _after_imports(code: str) -> str:
     body, lines = ast.parse(code).body, code.split("\n")
-    imports = [node for node in body if isinstance(node, ast.Import | ast.ImportFrom)]
+    imports = [node for node in body if is_import(node)]
     end = (imports[-1].end_lineno or 0) if imports else 0
     return "\n".join([*lines[:end], _LOOP, *lines[end:]])

@@ -63,7 +63,7 @@ def draft_of(
     *,
     whole: bool = False,
 ) -> Case:
-    """Its path is where it will be written. `whole` puts even the imports into the scenario."""
+    """The report as a case without rules. `whole` puts even the imports into the scenario."""
     # Code from an issue has no folder, so no file beside it can be taken for its import.
     origin = Path(report.place, "code") if report.text else Path(report.place)
     original = parse_case(origin, report.code)
@@ -123,6 +123,7 @@ def _with_imports_of(case: Case, code: str) -> Case:
 
 
 def with_reported(draft: Case, reported: Sequence[str]) -> Case:
+    """The draft with these pins as its header's `reported`."""
     header = Header(draft.path, draft.source)
     if tuple(reported) != draft.reported:
         header.put(CASE, "reported", list(reported))
@@ -191,7 +192,8 @@ def _roles(roles: dict[str, str], options: DraftOptions, place: str) -> dict[str
 def _with_header_and_title(path: Path, code: str, title: str) -> str:
     lines = code.split("\n")
     block = find_block(path, code)
-    end = block.end + 1 if block else int(code.startswith("#!"))
+    shebang_lines = 1 if code.startswith("#!") else 0
+    end = block.end + 1 if block else shebang_lines
     if title and ast.get_docstring(parse_source(path, code)) is None:
         lines[end:end] = [_docstring(title)]
     if block is None:

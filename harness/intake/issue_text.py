@@ -10,9 +10,8 @@ from markdown_it import MarkdownIt
 
 from harness.basics.errors import InputError
 from harness.intake.completion import completed
-from harness.intake.issue_code import ADVICE, Snippet, programs_of
 from harness.intake.report import ISSUE_URL, BugReport, Variant
-from harness.intake.snippets import loose_code, programs_in_block
+from harness.intake.snippets import ADVICE, Snippet, loose_code, programs_in_block, programs_of
 from harness.intake.versions import read_versions
 
 _VALUE = r"""("[^"\n]*"|'[^'\n]*'|[^\s"'`;]+)"""
@@ -59,6 +58,7 @@ def read_issue(
     date: str = "",
     comments: Sequence[str] = (),
 ) -> BugReport:
+    """Reads the opening post and the comments. A keyword takes the place of what the text says."""
     text, *saved_comments = _FIRST_COMMENT.split(_plain(text))
     post = _read_post(text, is_comment=False)
     thread = [_read_post(_plain(c), is_comment=True) for c in (*saved_comments, *comments)]
@@ -131,8 +131,9 @@ def _read_post(text: str, *, is_comment: bool) -> _Post:
             post.snippets += [Snippet(code, lead, is_comment) for code in programs]
             code_lines = {line for code in programs for line in code.split("\n")}
             post.said += [line for line in token.content.split("\n") if line not in code_lines]
-            for number in range(*token.map) if token.map and is_fence else ():
-                unfenced[number] = "(a fenced block)"
+            if token.map and is_fence:
+                for number in range(*token.map):
+                    unfenced[number] = "(a fenced block)"
     if not post.snippets:
         for start, code in loose_code("\n".join(unfenced)):
             lead = "".join([line for line in unfenced[:start] if line.strip()][-1:])

@@ -41,7 +41,7 @@ def {RECORDER}(number, value, turns={{}}):
 
 
 @dataclass(frozen=True)
-class Spot:
+class ShownExpression:
     """An expression whose value the program shows."""
 
     expression: ast.expr
@@ -68,8 +68,8 @@ class Value:
     has_nan: bool = False
 
 
-def spots_of(code: str, tree: ast.Module | None = None) -> list[Spot]:
-    """In the order of the file. `code` is formatted, so a statement has its lines to itself."""
+def shown_expressions(code: str, tree: ast.Module | None = None) -> list[ShownExpression]:
+    """What formatted `code` prints, plots or echoes, in the order of the file."""
     tree = tree or ast.parse(code)
     comments = {
         token.start[0]: (token.string, token.line.lstrip().startswith("#"))
@@ -80,16 +80,16 @@ def spots_of(code: str, tree: ast.Module | None = None) -> list[Spot]:
         (n for n in ast.walk(tree) if isinstance(n, ast.Expr)), key=lambda n: n.lineno
     )
     return [
-        Spot(expression, statement, label, _comment_on(statement, comments))
+        ShownExpression(expression, statement, label, _comment_on(statement, comments))
         for statement in statements
         for expression, label in _shown_by(statement, statement in tree.body)
     ]
 
 
 def instrumented(code: str) -> str:
-    """The same program, which also records the value at each spot."""
+    """The same program, which also records each shown value."""
     tree = ast.parse(code)
-    numbers = {spot.expression: n for n, spot in enumerate(spots_of(code, tree))}
+    numbers = {shown.expression: n for n, shown in enumerate(shown_expressions(code, tree))}
 
     class Recording(ast.NodeTransformer):
         def visit(self, node: ast.AST) -> Any:
@@ -103,7 +103,7 @@ def instrumented(code: str) -> str:
 
 
 def values_in(printed: str) -> dict[int, list[Value]]:
-    """By the spot's number, its value at each turn."""
+    """By the number of each shown expression, its value at each turn."""
     values: dict[int, list[Value]] = {}
     for line in re.findall(rf"^{_MARK}(.*)", printed, re.MULTILINE):
         with suppress(ValueError, KeyError, TypeError):
@@ -120,9 +120,9 @@ def values_in(printed: str) -> dict[int, list[Value]]:
 def _number(text: str) -> Any:
     if text in ("True", "False"):
         return text == "True"
-    return (
-        int(text) if text.lstrip("-").isdigit() else complex(text) if "j" in text else float(text)
-    )
+    if text.lstrip("-").isdigit():
+        return int(text)
+    return complex(text) if "j" in text else float(text)
 
 
 def _shown_by(statement: ast.Expr, is_top: bool) -> Iterator[tuple[ast.expr, str]]:
@@ -131,16 +131,17 @@ def _shown_by(statement: ast.Expr, is_top: bool) -> Iterator[tuple[ast.expr, str
         curves = [each for each in call.args[:2] if not isinstance(each, ast.Constant)]
         legend = [each.value for each in call.keywords if each.arg == "label"]
         label = "".join(str(each.value) for each in legend if isinstance(each, ast.Constant))
-        yield from ((part, label) for curve in curves[-1:] for part in _parts(curve))
+        if curves:
+            yield from ((part, label) for part in _parts(curves[-1]))
         return
     if not (isinstance(call, ast.Call) and ast.unparse(call.func) in ("print", "display")):
         if is_top and not isinstance(call, ast.Constant | ast.Await):
             yield from ((part, "") for part in _parts(call))
         return
     label = ""
-    parts = (
-        p for arg in call.args for p in (arg.values if isinstance(arg, ast.JoinedStr) else [arg])
-    )
+    parts: list[ast.expr] = []
+    for argument in call.args:
+        parts += argument.values if isinstance(argument, ast.JoinedStr) else [argument]
     for part in parts:
         if isinstance(part, ast.Constant):
             label = str(part.value)
@@ -165,5 +166,7 @@ def _comment_on(statement: ast.stmt, comments: dict[int, tuple[str, bool]]) -> s
     own = [comments[n][0] for n in range(statement.lineno, last + 1) if n in comments]
     while comments.get(last := last + 1, ("", False))[1]:
         own.append(comments[last][0])
-    above = comments.get(statement.lineno - 1, ("", False))
-    return "\n".join(text.lstrip("# ") for text in own or [above[0]] * above[1])
+    above, is_on_its_own_line = comments.get(statement.lineno - 1, ("", False))
+    if not own and is_on_its_own_line:
+        own = [above]
+    return "\n".join(text.lstrip("# ") for text in own)

@@ -5,18 +5,24 @@ from collections.abc import Collection
 from itertools import dropwhile
 from pathlib import Path
 
-from harness.corpus.script import parse_source
-from harness.corpus.syntax import (
+from harness.corpus.names import (
+    Definition,
+    declared_global,
+    mentioned,
+    name_bound_by,
+)
+from harness.corpus.script import (
     executed,
     first_line,
+    future_imports_end,
     is_main_guard,
     is_third_party_import,
+    parse_source,
     variables_set_by,
 )
 
 SCENARIO = "test_reproducer"
-_Import = ast.Import | ast.ImportFrom
-_Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_OPENING = ast.Import | ast.ImportFrom | Definition
 
 
 def lift_variables(path: Path, code: str) -> tuple[str, dict[str, str]]:
@@ -39,7 +45,7 @@ def lift_variables(path: Path, code: str) -> tuple[str, dict[str, str]]:
 
 
 def without_calls(path: Path, code: str, names: Collection[str]) -> str:
-    """A script that calls its own tests would fail while it loads. `code` is formatted."""
+    """Drops formatted `code`'s calls of its own tests, which would fail it while it loads."""
     calls = {f"{name}()" for name in names}
     body = parse_source(path, code).body
     dropped = {node.lineno for node in body if ast.unparse(node) in calls}
@@ -55,23 +61,20 @@ def as_function(path: Path, code: str, name: str, module: str) -> str:
     own = {n for node in opening if ast.unparse(node) not in there for n in _names_bound_by(node)}
     for node in reversed(opening):
         # A shared function would not see this program's own version of a name.
-        uses_own = own & {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+        uses_own = own & mentioned(node)
         if ast.unparse(node) in there and not uses_own:
             del lines[first_line(node) - 1 : node.end_lineno]
     return wrapped(path, "\n".join(lines), name, whole=True)
 
 
 def wrapped(path: Path, code: str, name: str = SCENARIO, *, whole: bool = False) -> str:
-    """`code` is formatted. Unless it is wrapped `whole`, its opening imports and definitions stay
-    at the top."""
+    """Formatted `code` as a function. Unless `whole`, its opening imports and definitions stay."""
     tree = parse_source(path, code)
     lines = code.split("\n")
-    body = tree.body[ast.get_docstring(tree) is not None :]
-    rest = body[
-        sum("__future__" in ast.unparse(n)[:20] for n in body)
-        if whole
-        else _preamble_length(body) :
-    ]
+    if whole:
+        rest = [node for node in tree.body if node.lineno > future_imports_end(tree)]
+    else:
+        rest = tree.body[_opening_length(tree) :]
     if not rest:
         return f"{code}\n\ndef {name}():\n    pass\n"
     before = tree.body[: -len(rest)]
@@ -97,7 +100,7 @@ def wrapped(path: Path, code: str, name: str = SCENARIO, *, whole: bool = False)
             inner |= {number: lines[number] for number in span}
             for number in (span[0], *range(end, span.stop)):
                 del inner[number]
-    shared = sorted({n for g in ast.walk(tree) if isinstance(g, ast.Global) for n in g.names})
+    shared = sorted(declared_global(tree))
     declaration = [f"    global {', '.join(shared)}"] if shared else []
     statements = dropwhile(lambda line: not line.strip(), inner.values())
     return "\n".join([*top, f"def {name}():", *declaration, *statements, ""])
@@ -105,22 +108,24 @@ def wrapped(path: Path, code: str, name: str = SCENARIO, *, whole: bool = False)
 
 def fails_in_opening(code: str, failing: int) -> bool:
     """Whether that top-level statement would stay outside the scenario, as an import does."""
-    tree = ast.parse(code)
-    skipped = ast.get_docstring(tree) is not None
-    return failing < skipped + _preamble_length(tree.body[skipped:])
+    return failing < _opening_length(ast.parse(code))
+
+
+def _opening_length(tree: ast.Module) -> int:
+    if ast.get_docstring(tree) is None:
+        return _preamble_length(tree.body)
+    return 1 + _preamble_length(tree.body[1:])
 
 
 def _preamble_length(body: list[ast.stmt]) -> int:
     """The opening imports and definitions, as far as they use nothing that the rest binds."""
-    length = next(
-        (n for n, node in enumerate(body) if not isinstance(node, _Import | _Definition)), len(body)
-    )
+    length = next((n for n, node in enumerate(body) if not isinstance(node, _OPENING)), len(body))
     while True:
-        bound = {name for node in body[length:] for name in _names_bound_by(node)}
+        later = {name for node in body[length:] for name in _names_bound_by(node)}
         for number, node in enumerate(body[:length]):
-            names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+            names = mentioned(node)
             local = {each.arg for each in ast.walk(node) if isinstance(each, ast.arg)}
-            if ((names - local) | _names_bound_by(node)) & bound:
+            if ((names - local) | _names_bound_by(node)) & later:
                 length = number
                 break
         else:
@@ -128,12 +133,6 @@ def _preamble_length(body: list[ast.stmt]) -> int:
 
 
 def _names_bound_by(statement: ast.stmt) -> set[str]:
-    names = set()
-    for node in executed(statement):
-        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            names.add(node.id)
-        elif isinstance(node, ast.alias):
-            names.add(node.asname or node.name.partition(".")[0])
-        elif isinstance(node, _Definition):
-            names.add(node.name)
-    return names
+    # A handler's name is gone after its block.
+    nodes = (node for node in executed(statement) if not isinstance(node, ast.ExceptHandler))
+    return set(map(name_bound_by, nodes)) - {""}

@@ -4,12 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 
+from harness.corpus.names import unbound
 from harness.intake.completion import with_statements
-from harness.intake.names import unbound
 from harness.intake.report import BugReport
 
 
 def second_tries(report: BugReport) -> Iterator[str]:
+    """The program with errors or warnings raised, results printed, or unknown lines dropped."""
     if not report.text:
         return
     changed = _raising(report.code) if report.exceptions else _showing_results(report.code)
@@ -58,11 +59,7 @@ def _without_unknown_lines(program: str) -> str:
     """Without the lines that only show what nothing defines. Empty if that is no cure."""
     tree, lines = ast.parse(program), program.split("\n")
     unknown = unbound(tree)
-    dropped = [
-        node
-        for node in tree.body
-        if isinstance(node, ast.Expr) and unknown & unbound(ast.Module([node], []))
-    ]
+    dropped = [node for node in tree.body if isinstance(node, ast.Expr) and unknown & unbound(node)]
     if not dropped or unbound(ast.Module([n for n in tree.body if n not in dropped], [])):
         return ""
     gone = {n for node in dropped for n in range(node.lineno, (node.end_lineno or 0) + 1)}

@@ -1,11 +1,20 @@
-"""Finds the Python in a piece of text, however it was pasted."""
+"""Finds the Python in a report, however it was pasted, and joins it into whole programs."""
 
 import ast
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from harness.intake.names import parsed
+from harness.corpus.names import (
+    Definition,
+    bound,
+    defined,
+    unbound,
+)
+from harness.corpus.script import is_import, parsed
+from harness.intake.completion import USUAL_IMPORTS
+from harness.intake.report import Variant
 
 _PYTHON = {"", "python", "python3", "py", "py3", "pycon", "ipython", "ipython3", "console", "text"}
 _PROMPT = re.compile(r"\s*(?:>>>|In \[\d*\]:|^>(?= \w))(?: |$)")
@@ -24,10 +33,12 @@ _GOES_ON = re.compile(r"\s|(else|elif|except|finally)\b")
 _QUOTING = re.compile(r'\s*(File "|File \S+:\d+|Cell In|-+> *\d+|\d+ {2,})')
 MAX_STATEMENT_LINES = 150
 MAX_LOOSE_LINES = 3000
+MAX_VARIANTS = 6
+ADVICE = re.compile(r"work.?around|instead|as a (temporary )?fix|for now|avoid|can use", re.I)
 
 
 def programs_in_block(language: str, text: str) -> list[str]:
-    """A fenced block holds one program at most, or one for each `python -c`."""
+    """The programs of a fenced block: one at most, or one for each `python -c`."""
     commands = [found["code"].strip("\n") for found in _ONE_LINER.finditer(text)]
     programs = commands or [_code_in_block(language, text)]
     return [code for code in programs if code and parsed(code)]
@@ -114,3 +125,75 @@ def _is_program(tree: ast.Module) -> bool:
         elif not isinstance(node, ast.AnnAssign) or node.value:
             return True
     return False
+
+
+class Snippet(NamedTuple):
+    code: str
+    # The prose that leads up to it.
+    lead: str = ""
+    is_comment: bool = False
+
+    @property
+    def is_advice(self) -> bool:
+        return self.is_comment or bool(ADVICE.search(self.lead))
+
+
+def programs_of(snippets: Sequence[Snippet]) -> tuple[str, list[Variant]]:
+    """The first program, with the blocks that carry it on; and every other as a variant."""
+    opening = [snippet for snippet in snippets if not snippet.is_comment] or snippets
+    # Code quoted from a library may come before the reproducer, but it imports nothing.
+    first = next(
+        (n for n, s in enumerate(opening) if any(map(is_import, ast.parse(s.code).body))), 0
+    )
+    chosen: list[Snippet] = []
+    for snippet in opening[first:]:
+        tree, so_far = ast.parse(snippet.code), ast.parse(_joined(chosen))
+        needs = unbound(tree) & bound(so_far) - USUAL_IMPORTS.keys()
+        # A block that stands alone, or defines a name again, is a variant or a workaround.
+        carries_on = needs and not defined(tree) & defined(so_far) and not snippet.is_advice
+        is_a_fragment = unbound(tree) - bound(so_far) - USUAL_IMPORTS.keys()
+        if all(map(is_import, so_far.body)) or (carries_on and not is_a_fragment):
+            chosen.append(snippet)
+    program = _joined(chosen)
+    others = (s for s in snippets if s not in chosen)
+    variants = (Variant(_variant(program, s.code), s.is_advice) for s in others)
+    usable = [v for v in dict.fromkeys(variants) if v.code and parsed(v.code)]
+    return program, usable[:MAX_VARIANTS]
+
+
+def _joined(snippets: Sequence[Snippet]) -> str:
+    return "\n\n".join(snippet.code for snippet in snippets)
+
+
+def _variant(program: str, code: str) -> str:
+    """A whole program from a block, with what it takes from the first. Empty if it lacks more."""
+    main, tree = ast.parse(program), ast.parse(code)
+    own = [node for node in tree.body if not is_import(node)]
+    imports = [node for node in (*main.body, *tree.body) if is_import(node)]
+    rest = [node for node in main.body if not is_import(node)]
+    if own and all(getattr(node, "name", None) in defined(main) for node in own):
+        # It defines some of the program's functions anew.
+        new = {getattr(node, "name", ""): node for node in own}
+        return _text([*imports, *(new.get(getattr(node, "name", ""), node) for node in rest)])
+    if own and all(".config.update(" in ast.unparse(node) for node in own):
+        return _text([*imports, *own, *rest])
+    needs = unbound(tree)
+    borrowed: list[ast.stmt] = []
+    for node in reversed(main.body):
+        gives = {node.name} if isinstance(node, Definition) else bound(node)
+        is_setup = re.match(r"[\w.]*config\.update\(|os\.environ", ast.unparse(node))
+        is_registration = (
+            (call := ast.unparse(node).partition(".")[0]) in needs
+            and isinstance(node, ast.Expr)
+            and call in defined(main)
+        )
+        if gives & needs or is_registration or (is_setup and unbound(tree)):
+            borrowed.insert(0, node)
+            needs |= unbound(node)
+    whole = "\n".join(filter(None, [_text(borrowed), code]))
+    lacking = unbound(parsed(whole) or tree) - USUAL_IMPORTS.keys()
+    return "" if lacking else whole
+
+
+def _text(statements: Sequence[ast.stmt]) -> str:
+    return "\n".join(map(ast.unparse, statements))

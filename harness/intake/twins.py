@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from harness.corpus.syntax import executed
-from harness.intake.observations import Spot
+from harness.corpus.script import executed
+from harness.intake.observations import ShownExpression
 
 _REFERENCE = re.compile(
     r"(?<![a-z])(numpy|np|scipy|expect\w*|ref(erence)?|eager|(no|non|un|without|w/o)[-_ ]?jit\w*"
@@ -29,7 +29,7 @@ _INPUT = re.compile(
 MAX_DEPTH = 6
 
 
-class Origins:
+class ValueOrigins:
     """Where each shown value comes from, with the program's variables and imports written out."""
 
     def __init__(self, code: str) -> None:
@@ -38,62 +38,63 @@ class Origins:
         self._imports: dict[str, str] = {}
         for node in ast.walk(self._tree):
             self._learn(node)
-        self.spelled = cache(self._spelled)
+        self.expanded = cache(self._expanded)
 
-    def calls(self, spot: Spot) -> list[str]:
+    def calls(self, shown: ShownExpression) -> list[str]:
         """The functions behind a value, but for those that only make up data."""
-        names = re.findall(r"([\w.]+)\(", self.spelled(spot, False))
+        names = re.findall(r"([\w.]+)\(", self.expanded(shown, False))
         return [name for name in names if not _INPUT.fullmatch(name)]
 
-    def is_input(self, spot: Spot) -> bool:
+    def is_input(self, shown: ShownExpression) -> bool:
         """Whether it is only data that the program made up."""
-        text = self.spelled(spot, False)
+        text = self.expanded(shown, False)
         is_used = re.search(r"\) ?[-+*/%@\[<>=]|[-+*/%@] \w+\.|^[\w.]*\brandom\.", text)
-        return not self.calls(spot) and not is_used
+        return not self.calls(shown) and not is_used
 
-    def is_reference(self, spot: Spot) -> bool:
+    def is_reference(self, shown: ShownExpression) -> bool:
         """Whether the report shows it as what is right."""
-        named = spot.label or (spot.text if re.fullmatch(r"\w+(\.\w+\(\))?", spot.text) else "")
+        named = shown.label or (shown.text if re.fullmatch(r"\w+(\.\w+\(\))?", shown.text) else "")
         is_named = _REFERENCE.search(named) and not re.search(r"jax\.n|diff|err|match|==", named)
-        calls = self.calls(spot)
+        calls = self.calls(shown)
         is_foreign = any(map(_OTHER_LIBRARY.match, calls)) and "jax" not in " ".join(calls)
         return bool(is_named) or is_foreign
 
-    def twins(self, spots: Sequence[Spot]) -> Iterator[tuple[Spot, Spot]]:
+    def twins(
+        self, expressions: Sequence[ShownExpression]
+    ) -> Iterator[tuple[ShownExpression, ShownExpression]]:
         """Pairs of the value in doubt and its reference. The same computation twice comes first."""
-        trust = {spot: self._trust(spot) for spot in spots}
-        for doubted in spots:
-            for other in spots:
-                is_same = self.spelled(doubted, True) == self.spelled(other, True)
+        trust = {shown: self._trust(shown) for shown in expressions}
+        for doubted in expressions:
+            for other in expressions:
+                is_same = self.expanded(doubted, True) == self.expanded(other, True)
                 if (is_same and trust[doubted] < trust[other]) or _is_called_so(doubted, other):
                     yield doubted, other
-        references = [spot for spot in spots if self.is_reference(spot)]
-        others = [spot for spot in spots if spot not in references and not self.is_input(spot)]
+        references = [shown for shown in expressions if self.is_reference(shown)]
+        others = [
+            shown for shown in expressions if shown not in references and not self.is_input(shown)
+        ]
         if len(references) == len(others):
             yield from zip(others, references, strict=True)
         elif len(references) == 1:
-            yield from ((spot, references[0]) for spot in others)
+            yield from ((shown, references[0]) for shown in others)
 
-    def in_numpy(self, spot: Spot) -> str:
+    def in_numpy(self, shown: ShownExpression) -> str:
         """The same value by NumPy and SciPy alone; empty where they have no such functions."""
-        text = re.sub(r"\bjax\.(?=numpy\.|scipy\.)", "", self.spelled(spot, False))
+        text = re.sub(r"\bjax\.(?=numpy\.|scipy\.)", "", self.expanded(shown, False))
         names = re.findall(r"(?<![\w.'\"])([A-Za-z_]\w*)(?![\w=])", text)
         is_plain = set(names) <= {"numpy", "scipy", "float", "int", "True", "False", "None"}
-        return (
-            text
-            if is_plain and self.calls(spot) and "bfloat" not in text and ".at[" not in text
-            else ""
-        )
+        is_jax_only = "bfloat" in text or ".at[" in text
+        return text if is_plain and self.calls(shown) and not is_jax_only else ""
 
-    def _trust(self, spot: Spot) -> tuple[int, int, bool]:
+    def _trust(self, shown: ShownExpression) -> tuple[int, int, bool]:
         is_unjitted = any(
             isinstance(node, ast.With)
             and "disable_jit" in ast.unparse(node.items[0])
-            and node.lineno <= spot.statement.lineno <= (node.end_lineno or 0)
+            and node.lineno <= shown.statement.lineno <= (node.end_lineno or 0)
             for node in ast.walk(self._tree)
         )
-        foreign = sum(bool(_OTHER_LIBRARY.match(name)) for name in self.calls(spot))
-        text = self.spelled(spot, False)
+        foreign = sum(bool(_OTHER_LIBRARY.match(name)) for name in self.calls(shown))
+        text = self.expanded(shown, False)
         jits = len(re.findall(r"jit\b", text))
         # Indexing and operators call nothing, so only their arrays tell whose work they are.
         return foreign, 1 if is_unjitted else -jits, "jax" not in text
@@ -114,9 +115,9 @@ class Origins:
             line = getattr(node, "lineno", 0)
             self._definitions.setdefault(ast.unparse(target), []).append((line, value))
 
-    def _spelled(self, spot: Spot, bare: bool) -> str:
+    def _expanded(self, shown: ShownExpression, bare: bool) -> str:
         """`bare` leaves out jit, conversions, and which library's function it is."""
-        text = self._text(spot.expression, spot.statement.lineno, bare, 0)
+        text = self._text(shown.expression, shown.statement.lineno, bare, 0)
         return _NAMESPACE.sub("", text) if bare else text
 
     def _text(self, node: ast.expr, line: int, bare: bool, depth: int) -> str:
@@ -143,17 +144,19 @@ class Origins:
         return ast.unparse(Rewriting().visit(copy.deepcopy(node)))
 
 
-def is_called_wrong(spot: Spot) -> bool:
-    return bool(_CALLED_WRONG.search(spot.comment))
+def is_called_wrong(shown: ShownExpression) -> bool:
+    return bool(_CALLED_WRONG.search(shown.comment))
 
 
-def is_called_right(spot: Spot) -> bool:
-    return bool(_CALLED_RIGHT.search(spot.comment)) and not is_called_wrong(spot)
+def is_called_right(shown: ShownExpression) -> bool:
+    return bool(_CALLED_RIGHT.search(shown.comment)) and not is_called_wrong(shown)
 
 
-def _is_called_so(doubted: Spot, other: Spot) -> bool:
+def _is_called_so(doubted: ShownExpression, other: ShownExpression) -> bool:
     """Two calls with the same arguments, of which comments call one wrong and the other right."""
-    calls = [spot.expression for spot in (doubted, other) if isinstance(spot.expression, ast.Call)]
+    calls = [
+        shown.expression for shown in (doubted, other) if isinstance(shown.expression, ast.Call)
+    ]
     arguments = [[ast.unparse(each) for each in (*call.args, *call.keywords)] for call in calls]
     is_alike = len(calls) == 2 and arguments[0] == arguments[1] != []
     return is_alike and is_called_wrong(doubted) and is_called_right(other)
@@ -165,6 +168,7 @@ def _as_expression(function: ast.FunctionDef) -> ast.expr:
     steps = (ast.unparse(node) for node in nodes if isinstance(node, ast.Assign | ast.Return))
     body = "; ".join(steps)
     # A function that names JAX is JAX's work, whatever else it calls.
-    opaque: ast.expr = ast.Name(f"{'jax_' * bool(re.search(r'jax|jnp|lax', body))}def({body})")
+    keyword = "jax_def" if re.search(r"jax|jnp|lax", body) else "def"
+    opaque: ast.expr = ast.Name(f"{keyword}({body})")
     is_jitted = any("jit" in ast.unparse(decorator) for decorator in function.decorator_list)
     return ast.Call(ast.Name("jit"), [opaque], []) if is_jitted else opaque

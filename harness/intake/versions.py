@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
+from harness.corpus.requirements import major_minor
+
 # "jax: 0.0" is what a program printed, and no version.
 _NUMBER = r"v?(?!0\.0(?!\.\d))(\d+\.\d+(?:\.\d+)*(?:[.+]?[a-z][\w.+]*\w)?)"
 _NAME = r"([A-Za-z][\w.-]{0,60})"
@@ -52,7 +54,7 @@ class Versions:
 
 
 def read_versions(quoted: str, prose: str, project: str) -> Versions:
-    """`quoted` is the text of the code blocks. A number without a name is `project`'s, or JAX's."""
+    """Finds them in code blocks and prose. A number without a name is `project`'s, or JAX's."""
     imported = {name.lower() for name in _IMPORT.findall(f"{quoted}\n{prose}")}
     libraries = imported - sys.stdlib_module_names - set(_PACKAGES.split("|"))
     mentions = list(_mentions(prose, project, libraries))
@@ -68,7 +70,7 @@ def read_versions(quoted: str, prose: str, project: str) -> Versions:
         broken.setdefault(name, number)
     exact_python = broken.get("python", "")
     if exact_python:
-        broken["python"] = ".".join(exact_python.split(".")[:2])
+        broken["python"] = major_minor(exact_python)
     if "jax" not in broken and "jaxlib" in broken:
         broken["jax"] = broken["jaxlib"]
     others = (number for name, number in told if name == "jax" and number != broken.get("jax"))

@@ -9,7 +9,7 @@ from packaging.version import Version
 from harness.basics.errors import HarnessError, InputError, nearest
 from harness.corpus.case import Case
 from harness.corpus.fields import parse_package
-from harness.corpus.matrix import MAX_COLUMNS, Entry, Matrix
+from harness.corpus.matrix import MAX_COLUMNS, Matrix, MatrixEntry
 from harness.corpus.workspace import Workspace
 from harness.environments.lock_files import Locks
 from harness.environments.provider import Provider
@@ -37,7 +37,7 @@ class ColumnReader:
             raise InputError("--jax: no column is given; name one like 0.7.2 or latest.")
         own = [column for column in own_columns(cases) if column.name in words]
         entries = [
-            named.get(word, Entry(word, "--jax"))
+            named.get(word, MatrixEntry(word, "--jax"))
             for word in words
             if not any(column.name == word for column in own)
         ]
@@ -53,7 +53,7 @@ class ColumnReader:
             )
         package = parse_flag("--package", parse_package, package)
         if package != JAX:
-            entry = Entry(jax, "--versions", package=package, versions=versions)
+            entry = MatrixEntry(jax, "--versions", package=package, versions=versions)
             return self.from_entries([entry], cases)
         if jax:
             raise InputError("--package jax: its releases are in --versions; leave out --jax.")
@@ -68,7 +68,7 @@ class ColumnReader:
                 raise InputError(f"--jax: {case.id} has no cell on {text!r}; name another column.")
         return columns[0]
 
-    def from_entries(self, entries: Sequence[Entry], cases: Sequence[Case]) -> list[Column]:
+    def from_entries(self, entries: Sequence[MatrixEntry], cases: Sequence[Case]) -> list[Column]:
         columns: dict[tuple[str, str], Column] = {}
         for entry in entries:
             for column in self._expand(entry, cases):
@@ -97,7 +97,7 @@ class ColumnReader:
             return str(number)
         return known_release("jax", releases, text, place).version
 
-    def _expand(self, entry: Entry, cases: Sequence[Case]) -> Iterator[Column]:
+    def _expand(self, entry: MatrixEntry, cases: Sequence[Case]) -> Iterator[Column]:
         word = entry.jax.lower()
         listed = None if entry.cases is None else self.listed_cases(entry.cases, entry.place)
         if word == OWN:
@@ -124,7 +124,7 @@ class ColumnReader:
         yield replace(template, name=entry.name or jax, version=jax)
 
     def _of_package(
-        self, entry: Entry, template: Column, cases: Sequence[Case]
+        self, entry: MatrixEntry, template: Column, cases: Sequence[Case]
     ) -> Iterator[Column]:
         package, place = entry.package, entry.place
         users = template.cases
@@ -149,7 +149,7 @@ class ColumnReader:
                 name = f"{entry.name or package} {release.version}"
                 yield replace(template, name=name, version=release.version)
 
-    def _range(self, entry: Entry) -> list[str]:
+    def _range(self, entry: MatrixEntry) -> list[str]:
         first, _, last = entry.jax.lower().partition("..")
         ends = [end.strip() for end in (first, last)]
         for end in ends:

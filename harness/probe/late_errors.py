@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+import re
 import sys
 import threading
 import time
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 # JAX logs a callback's exception here before it hands it to XLA.
 CALLBACK_LOGGERS = ("jax._src.callback", "jax._src.debugging")
 LONGEST_WAIT = 30
+_HANDLER = re.compile(r"'(Base)?Exception'|RuntimeError|ValueError")
+_HELPER = re.compile(r"raises|suppress|xfail|expect\w*(error|fail)", re.IGNORECASE)
 
 
 class LateErrors:
@@ -47,11 +50,10 @@ class LateErrors:
         errors = _errors_of_pending_work()
         if not (self._in_callbacks or errors):
             return
-        from .catching import may_catch
 
         # An error that came while the scenario ran may be one that it expected, and caught.
         is_after_the_end = self._in_callbacks and not had_failed
-        if is_after_the_end or not may_catch(self._job["source"], self._job["function"]):
+        if is_after_the_end or not _may_catch(self._job["source"], self._job["function"]):
             place = "a callback" if self._in_callbacks else "a computation"
             self._found([*self._in_callbacks, *errors][0], f"in {place} that nobody waited for")
 
@@ -154,3 +156,28 @@ def _errors_of_pending_work() -> list[BaseException]:
             # A donated buffer is no failed computation.
             errors += [] if "deleted" in str(error) else [error]
     return errors
+
+
+def _may_catch(source: str, scenario: str | None) -> bool:
+    """Whether the scenario, or a function of its file that it names, could catch JAX's error."""
+    # It is slow to import, and few scenarios come here.
+    import ast
+
+    tree = ast.parse(source)
+    functions: dict[str, list[ast.AST]] = {}
+    for node in ast.walk(tree):
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+            functions.setdefault(node.name, []).append(node)
+    name = (scenario or "").partition("[")[0].rpartition("::")[2]
+    waiting: list[ast.AST] = functions.pop(name, [tree])
+    while waiting:
+        for node in ast.walk(waiting.pop()):
+            if isinstance(node, ast.ExceptHandler):
+                if node.type is None or _HANDLER.search(ast.dump(node.type)):
+                    return True
+            elif isinstance(node, (ast.Name, ast.Attribute)):
+                word = node.id if isinstance(node, ast.Name) else node.attr
+                if _HELPER.search(word):
+                    return True
+                waiting += functions.pop(word, [])
+    return False

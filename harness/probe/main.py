@@ -25,7 +25,7 @@ PACKAGE = "_jaxbugs_probe"
 CANNOT_REPORT = "jaxbugs: the probe cannot write its report"
 
 
-class Report:
+class ProbeReport:
     def __init__(self, path: str) -> None:
         self.path = path
         self.pid = os.getpid()
@@ -51,7 +51,7 @@ def part(name: str) -> Any:
     return sys.modules[f"{PACKAGE}.{name}"]
 
 
-def run_scenario(job: dict[str, Any], report: Report) -> None:
+def run_scenario(job: dict[str, Any], report: ProbeReport) -> None:
     sys.argv = [job["path"]]
     part("origins").guard_imports(job, report.add)
     if job["pytest"] is not None:
@@ -120,7 +120,8 @@ def flush_output() -> None:
         pass
 
 
-def run(job: dict[str, Any], report: Report) -> None:
+def run(job: dict[str, Any], report: ProbeReport) -> None:
+    """Runs the scenario, and reports how far it came and what it raised."""
     stacks = os.open(job["stacks"], os.O_WRONLY | os.O_CREAT)
     faulthandler.enable(stacks)
     faulthandler.register(signal.SIGUSR2, stacks)
@@ -148,7 +149,7 @@ def run(job: dict[str, Any], report: Report) -> None:
     report.add(phase="finished")
 
 
-def describe_environment(job: dict[str, Any], report: Report) -> None:
+def describe_environment(job: dict[str, Any], report: ProbeReport) -> None:
     packages: dict[str, str] = {}
     origins: dict[str, object] = {}
     for folder in filter(os.path.isdir, sys.path):
@@ -179,7 +180,8 @@ def read_metadata(info: str) -> dict[str, str]:
     return fields
 
 
-def explain(job: dict[str, Any], report: Report) -> None:
+def explain(job: dict[str, Any], report: ProbeReport) -> None:
+    """Runs the scenario under the leak detector, and reports what that found."""
     leaks = part("leaks")
 
     def scenario() -> None:
@@ -207,7 +209,7 @@ def main() -> None:
         job = json.load(file)
     # The probe's own folder must not shadow anything that a case imports.
     del sys.path[0]
-    MODES[job["mode"]](job, Report(job["report"]))
+    MODES[job["mode"]](job, ProbeReport(job["report"]))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def guard_imports(job: dict[str, Any], report: Callable[..., None]) -> None:
+    """Patches importing: a guarded package comes from the column, or its double is reported."""
     find = PathFinder.find_spec
 
     # Not a finder of our own, since import hooks like jaxtyping's ask PathFinder directly.

@@ -5,13 +5,11 @@ from __future__ import annotations
 import importlib.util
 import os
 import sys
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Generator
+from importlib.machinery import ModuleSpec
+from typing import Any
 
 import pytest
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Generator
-    from importlib.machinery import ModuleSpec
 
 # The probe sees crashes and threads' errors itself, and nothing is written into the user's folder.
 PLUGINS_OFF = ("cacheprovider", "faulthandler", "threadexception", "harness.pytest_plugin")
@@ -19,7 +17,7 @@ WITHOUT_OPTIONS = ("-o", "addopts=", "-o", "required_plugins=", "-o", "minversio
 
 
 def run_test(job: dict[str, Any], report: Callable[..., None]) -> None:
-    """Raises what the test raised. A skip is reported, and returns."""
+    """Collects the file and runs one test. It raises what the test raised, and reports a skip."""
     # A conftest.py inside a package of the column is imported from there.
     os.environ["PY_IGNORE_IMPORTMISMATCH"] = "1"
     arguments = [job["path"], "-s", *(f"-pno:{name}" for name in PLUGINS_OFF)]

@@ -17,7 +17,7 @@ _SYSTEM = (
 
 @cache
 def why_not_confinable() -> str:
-    """Empty where bubblewrap works."""
+    """What keeps bubblewrap from working here; empty if nothing does."""
     if not shutil.which(PROGRAM):
         return "bubblewrap is not installed"
     tried = subprocess.run(
@@ -52,5 +52,5 @@ def installations_of(python: Path) -> Iterator[Path]:
 
 
 def as_if_unconfined(returncode: int) -> int:
-    """bubblewrap reports a signal as a shell does."""
+    """The code that the process itself ended with. bubblewrap reports a signal as a shell does."""
     return 128 - returncode if 128 < returncode < 160 else returncode

@@ -13,6 +13,7 @@ from harness.basics.errors import Interrupted
 
 @contextmanager
 def exclusive(path: Path, stop: threading.Event) -> Iterator[None]:
+    """Waits for a lock that one alone can hold. Raises Interrupted once `stop` is set."""
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path)
     while True:
@@ -30,7 +31,7 @@ def exclusive(path: Path, stop: threading.Event) -> Iterator[None]:
 
 @contextmanager
 def in_use(path: Path) -> Iterator[None]:
-    """Held by any number of users at once; the file's time says when it was last taken."""
+    """A lock that any number can hold at once. The file's time says when it was last taken."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.touch()
     with path.open() as file:

@@ -19,7 +19,7 @@ def git(supervisor: Supervisor, folder: Path, *arguments: str) -> str:
 
 
 def git_answer(supervisor: Supervisor, folder: Path, *arguments: str) -> str:
-    """Empty where git has none, or is not installed."""
+    """As `git`, but empty where git fails or is not installed."""
     try:
         return git(supervisor, folder, *arguments)
     except (HarnessError, OSError):

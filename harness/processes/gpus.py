@@ -19,7 +19,7 @@ class Gpu:
 
 @cache
 def find_gpus() -> tuple[Gpu, ...]:
-    """Those that CUDA_VISIBLE_DEVICES allows. A card that is split (MIG) gives its parts."""
+    """The GPUs that CUDA_VISIBLE_DEVICES allows. A card that is split (MIG) gives its parts."""
     query, as_csv = "--query-gpu=index,uuid,name,driver_version", "--format=csv,noheader"
     # Drivers before 510 refuse the whole query for its last field.
     listing = _nvidia_smi(f"{query},compute_cap", as_csv) or _nvidia_smi(query, as_csv)

@@ -82,7 +82,7 @@ def run_probe(
             cwd=cwd or work,
             timeout=timeout,
             memory_cap=memory_cap(),
-            last_words=signal.SIGUSR2,
+            timeout_signal=signal.SIGUSR2,
         )
         if prefix:
             process = replace(process, returncode=as_if_unconfined(process.returncode))

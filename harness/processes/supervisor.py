@@ -21,7 +21,7 @@ import psutil
 from harness.basics.errors import Interrupted
 from harness.processes import watchdog
 from harness.processes.confinement import PROGRAM
-from harness.processes.patience import Patience
+from harness.processes.fair_timeout import FairTimeout
 
 KEPT_BYTES = 64 * 1024
 TICK = 0.05
@@ -108,10 +108,10 @@ class Supervisor:
         cwd: Path | None = None,
         timeout: float = 3600,
         memory_cap: int | None = None,
-        last_words: signal.Signals | None = None,
+        timeout_signal: signal.Signals | None = None,
         kept_bytes: int = KEPT_BYTES,
     ) -> Finished:
-        """`last_words` is sent just before a process is killed for taking too long."""
+        """Runs a command to its end or a limit. `timeout_signal` precedes a kill for time."""
         if self.stop.is_set():
             raise Interrupted
         marker = f"{self._token}:{next(self._numbers)}:"
@@ -128,10 +128,10 @@ class Supervisor:
         ) as process:
             child = _Child(process, kept_bytes)
             try:
-                exceeded = child.wait(Patience(timeout), memory_cap, self.stop)
+                exceeded = child.wait(FairTimeout(timeout), memory_cap, self.stop)
                 duration = time.monotonic() - started
-                if exceeded == "time" and last_words:
-                    child.tell(last_words)
+                if exceeded == "time" and timeout_signal:
+                    child.tell(timeout_signal)
                     time.sleep(0.2)
             finally:
                 child.kill()
@@ -153,7 +153,7 @@ class _Child:
         self.pipes.register(process.stderr, selectors.EVENT_READ, self.captures[1])
 
     def wait(
-        self, patience: Patience, memory_cap: int | None, stop: threading.Event
+        self, timeout: FairTimeout, memory_cap: int | None, stop: threading.Event
     ) -> Limit | None:
         next_check, checks = time.monotonic() + TICK, 0
         while self.process.poll() is None:
@@ -168,10 +168,10 @@ class _Child:
             next_check, checks = now + 2 * TICK, checks + 1
             if stop.is_set():
                 raise Interrupted
-            patience.look([self.root, *self.descendants])
-            if patience.had_its_time:
+            timeout.look([self.root, *self.descendants])
+            if timeout.had_its_time:
                 return "time"
-            if patience.is_exhausted:
+            if timeout.is_exhausted:
                 return "load"
             # Listing descendants reads the whole process table, so do it less often.
             if checks % 10 == 5:
@@ -181,7 +181,7 @@ class _Child:
         return None
 
     def tell(self, number: signal.Signals) -> None:
-        """Past bubblewrap, which would die of the signal."""
+        """Signals the program itself, and not bubblewrap around it, which would die of that."""
         with contextlib.suppress(psutil.Error):
             family = (self.root, *self.root.children(recursive=True))
             next((p for p in family if p.name() != PROGRAM), self.root).send_signal(number)

@@ -17,6 +17,7 @@ MARKER = "JAXBUGS_PROCESS"
 
 
 def kill_marked(prefix: str, spared: frozenset[int] = frozenset()) -> None:
+    """Kills each process whose marker starts with the prefix, and the group that it leads."""
     # A marked process may fork while we look, so look until none is left.
     for _ in range(20):
         marked = [pid for pid in psutil.pids() if pid not in spared and _is_marked(pid, prefix)]

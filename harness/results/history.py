@@ -2,10 +2,10 @@
 
 import itertools
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
-from harness.basics.clock import now
+from harness.basics.clock import now, timestamp
 from harness.basics.errors import InputError
 from harness.basics.files import digest, write_atomically
 from harness.results.changes import compare
@@ -41,7 +41,7 @@ def add_to_history(run: Run, folder: Path) -> Run:
 
 def _utc_date(text: str) -> str:
     try:
-        return datetime.fromisoformat(text).astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        return timestamp(datetime.fromisoformat(text))
     except (ValueError, OverflowError):
         return now()
 

@@ -5,9 +5,17 @@ import ast
 from harness.basics.errors import InputError
 from harness.corpus.case import WHOLE_FILE, Case, Role, Scenario
 from harness.corpus.editing.formatting import without_unused_imports
+from harness.corpus.editing.main_block import VARIABLES_COMMENT
 from harness.corpus.metadata import find_block
-from harness.corpus.script import parse_source
-from harness.corpus.syntax import first_line, is_main_guard
+from harness.corpus.names import (
+    mentioned,
+)
+from harness.corpus.script import (
+    first_line,
+    future_imports_end,
+    is_main_guard,
+    parse_source,
+)
 
 _OWN_PROCESS = '''
 def in_own_process(variables, timeout, repeat=1):
@@ -29,18 +37,13 @@ _ITS_IMPORTS = "import functools\nimport os\nimport subprocess\nimport sys"
 
 
 def as_pytest(case: Case, left_out: frozenset[str] = frozenset()) -> str:
-    """`left_out` names functions to drop, unless the rest calls them."""
+    """The case without its header and `__main__` block, and the `left_out` that nothing calls."""
     if case.plain or case.build or any(s.name == WHOLE_FILE for s in case.scenarios):
         raise InputError(
             f"{case.path}: is not a case of test functions without a build step; copy it by hand."
         )
     tree, lines = parse_source(case.path, case.source), case.source.split("\n")
-    called = {
-        node.id
-        for top in tree.body
-        for node in ([] if is_main_guard(top) else ast.walk(top))
-        if isinstance(node, ast.Name)
-    }
+    called = {name for top in tree.body if not is_main_guard(top) for name in mentioned(top)}
     block = find_block(case.path, case.source)
     dropped = set(range(block.start, block.end + 1)) if block else set()
     scenarios = {scenario.name: scenario for scenario in case.scenarios}
@@ -51,16 +54,14 @@ def as_pytest(case: Case, left_out: frozenset[str] = frozenset()) -> str:
             dropped |= set(range(first_line(node) - 1, node.end_lineno or 0))
         elif name in scenarios:
             before[first_line(node) - 1] = _preamble(case, scenarios[name])
-    opening = [n for n in tree.body[:1] if ast.get_docstring(tree) is not None]
-    opening += [n for n in tree.body if isinstance(n, ast.ImportFrom) and n.module == "__future__"]
-    top = opening[-1].end_lineno or 0 if opening else 0
     if any(line.startswith("@") for each in before.values() for line in each):
         before[min(before)].insert(0, _OWN_PROCESS)
-        before.setdefault(top, []).insert(0, _ITS_IMPORTS)
+        before.setdefault(future_imports_end(tree), []).insert(0, _ITS_IMPORTS)
     text = [f"# Reported in {' '.join(case.issue.split())}"] if case.issue else []
     for number, line in enumerate(lines):
-        is_ours = line == "# Libraries read their variables when they are imported."
-        text += before.get(number, []) + [line] * (number not in dropped and not is_ours)
+        text += before.get(number, [])
+        if number not in dropped and line != VARIABLES_COMMENT:
+            text.append(line)
     return without_unused_imports("\n".join(text))
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import tomlkit
 
-from harness.corpus.editing.toml_text import key_text, pair_lines, value_text
 from harness.corpus.metadata import find_block, read_metadata
+from harness.corpus.toml_text import key_text, pair_lines, value_text
 
 Keys = tuple[str, ...]
 CASE = ("tool", "jaxbugs")
@@ -76,7 +76,7 @@ class Header:
         return found
 
     def splice(self, start: int, stop: int, lines: Sequence[str]) -> None:
-        """Lines that come back unchanged keep their bytes."""
+        """Replaces some of the header's lines. Those that come back unchanged keep their bytes."""
         span = slice(self._first + start, self._first + stop)
         before = dict(zip(self.lines[start:stop], self._file[span], strict=True))
         self._file[span] = [before.get(n) or f"# {n}".rstrip() + self._newline for n in lines]
@@ -114,6 +114,7 @@ class Header:
                 self.splice(statement.start, statement.stop, [])
 
     def inline_table_around(self, path: Keys) -> Statement | None:
+        """The `key = { ... }` that the path leads into, if any."""
         pairs = (s for s in self.statements() if s.keys and len(s.path) < len(path))
         return next((s for s in pairs if path[: len(s.path)] == s.path), None)
 

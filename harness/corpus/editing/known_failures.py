@@ -15,8 +15,8 @@ from harness.basics.files import read_input, write_atomically
 from harness.corpus.case import Rule
 from harness.corpus.conditions import ALWAYS
 from harness.corpus.editing.header import SCENARIOS, Header, Keys, Statement
-from harness.corpus.editing.toml_text import WIDTH, key_text, pair_lines, value_text
 from harness.corpus.loading import parse_case
+from harness.corpus.toml_text import WIDTH, key_text, pair_lines
 
 KEY = "known_failures"
 Rules = Mapping[str, Sequence[Rule]]
@@ -63,6 +63,7 @@ def replace_known_failures(path: Path, rules: Rules, *, dry_run: bool = False) -
 
 
 def with_known_failures(path: Path, text: str, rules: Rules) -> str:
+    """The file's text, in which each named scenario has these rules."""
     case = parse_case(path, _plain(text))
     if case.plain:
         raise InputError(f"{path}:1: is a plain script; make it a case with `jaxbugs add`.")
@@ -88,7 +89,7 @@ def _plain(text: str) -> str:
 def _rewrite(header: Header, scenario: Keys, old: Sequence[Rule], new: Sequence[Rule]) -> None:
     path = (*scenario, KEY)
     if header.inline_table_around(path):
-        header.put(scenario, KEY, list(map(_table, new)))
+        header.put(scenario, KEY, [rule.as_written() for rule in new])
         return
     own = [statement for statement in header.statements() if statement.path[: len(path)] == path]
     if own and own[0].table == path:
@@ -96,7 +97,8 @@ def _rewrite(header: Header, scenario: Keys, old: Sequence[Rule], new: Sequence[
         written = [_read_table(header, *pair) for pair in zip(spans, old, strict=True)]
         kept, loose = _inherit(written, new)
         for start, statements in reversed(spans[1:]):
-            header.splice(start - (not header.lines[start - 1]), statements[-1].stop, [])
+            with_gap = start if header.lines[start - 1] else start - 1
+            header.splice(with_gap, statements[-1].stop, [])
         header.splice(spans[0][0], spans[0][1][-1].stop, loose + _as_tables(path, kept)[1:])
         return
     last = header.last_of(scenario)
@@ -105,7 +107,7 @@ def _rewrite(header: Header, scenario: Keys, old: Sequence[Rule], new: Sequence[
     array = _read_array("\n".join(header.lines[start:stop]), old) if own else _Array()
     kept, loose = _inherit(array.rules, new)
     key = key_text(*path[len(last.table) :])
-    items = [each.inline or value_text(_table(each.rule)) for each in kept]
+    items = [each.inline or str(each.rule) for each in kept]
     comments = list(filter(None, [array.opening, *loose, *array.below, array.closing]))
     one_line = f"{key} = [{', '.join(items)}]  {array.closing}".rstrip()
     fits = all(e.inline or len(f"  {item},") <= WIDTH for e, item in zip(kept, items, strict=True))
@@ -126,12 +128,6 @@ def _rewrite(header: Header, scenario: Keys, old: Sequence[Rule], new: Sequence[
         header.splice(start, stop, comments)
 
 
-def _table(rule: Rule) -> dict[str, object]:
-    return {
-        k: v[0] if isinstance(v, list) and len(v) == 1 else v for k, v in rule.as_table().items()
-    }
-
-
 def _inherit(written: list[_Written], new: Sequence[Rule]) -> tuple[list[_Written], list[str]]:
     """New rules take the spelling and comments of old ones. Also the comments left without one."""
     unused = list(written)
@@ -144,16 +140,9 @@ def _inherit(written: list[_Written], new: Sequence[Rule]) -> tuple[list[_Writte
             continue
         unused.remove(old := same[0])
         kept.append(old if old.rule == rule else _with_when(old, rule))
-    comments = (
-        comment
-        for each in unused
-        for comment in (
-            *each.above,
-            each.beside,
-            *chain(*each.pairs.values()),
-            *each.remarks.values(),
-        )
-    )
+    comments: list[str] = []
+    for each in unused:
+        comments += [*each.above, each.beside, *chain(*each.pairs.values()), *each.remarks.values()]
     return kept, [comment for comment in comments if comment.lstrip().startswith("#")]
 
 
@@ -174,7 +163,7 @@ def _with_when(old: _Written, rule: Rule) -> _Written:
 def _as_tables(path: Keys, rules: list[_Written]) -> list[str]:
     lines = []
     for each in rules:
-        table = _table(each.rule)
+        table = each.rule.as_written()
         pairs = {key: pair_lines((key,), value) for key, value in table.items()} | each.pairs
         lines += ["", *each.above, f"[[{key_text(*path)}]]  {each.beside}".rstrip()]
         lines += [line for key in pairs for line in pairs[key]]

@@ -4,16 +4,18 @@ import ast
 
 from harness.corpus.case import WHOLE_FILE, Case, Scenario
 from harness.corpus.editing.formatting import formatted, with_sorted_imports
-from harness.corpus.script import parse_source
+from harness.corpus.script import (
+    executed,
+    first_line,
+    future_imports_end,
+    is_main_guard,
+    is_third_party_import,
+    parse_source,
+)
 from harness.corpus.standalone_start import follow_start
-from harness.corpus.syntax import executed, first_line, is_main_guard, is_third_party_import
 
 GUARD = 'if __name__ == "__main__":'
-
-
-def variables_of(case: Case, scenario: Scenario) -> dict[str, str]:
-    """In the case's first own column, if it has any."""
-    return {**(case.columns[0].env if case.columns else {}), **scenario.env}
+VARIABLES_COMMENT = "# Libraries read their variables when they are imported."
 
 
 def with_main_block(case: Case, scenario: Scenario) -> str:
@@ -23,7 +25,8 @@ def with_main_block(case: Case, scenario: Scenario) -> str:
         return case.source
     guards = [node for node in tree.body if is_main_guard(node)]
     existing = follow_start(case, tree)
-    variables = variables_of(case, existing.scenario or scenario).items()
+    of_the_column = case.columns[0].env if case.columns else {}
+    variables = {**of_the_column, **(existing.scenario or scenario).env}.items()
     unset = {name: value for name, value in variables if name not in existing.settings}
     lines = case.source.split("\n")
     settings = [f"    os.environ[{name!r}] = {value!r}" for name, value in unset.items()]
@@ -46,14 +49,11 @@ def with_main_block(case: Case, scenario: Scenario) -> str:
         lines += [GUARD, *late, *calls, ""]
     if early:
         start = _start(lines, early)
-        comment = "# Libraries read their variables when they are imported."
-        lines[start:start] = ["", comment, GUARD, *settings, ""]
+        lines[start:start] = ["", VARIABLES_COMMENT, GUARD, *settings, ""]
     above = tree.body[: tree.body.index(early)] if early else tree.body
     imported = {ast.unparse(node) for node in above}
     missing = [f"import {module}" for module in modules if f"import {module}" not in imported]
-    opening = [n for n in tree.body[:1] if ast.get_docstring(tree) is not None]
-    opening += [n for n in tree.body if isinstance(n, ast.ImportFrom) and n.module == "__future__"]
-    start = opening[-1].end_lineno or 0 if opening else _start(lines, tree.body[0])
+    start = future_imports_end(tree) or _start(lines, tree.body[0])
     lines[start:start] = missing
     return (with_sorted_imports if missing or early else formatted)("\n".join(lines))
 

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from harness.corpus.script import Function, needs_arguments
-from harness.corpus.syntax import executed, is_main_guard
+from harness.corpus.names import Definition, mentioned
+from harness.corpus.script import Function, executed, is_main_guard, needs_arguments
 
 _RUNNER = re.compile(r"(\w+\.)*(unittest|absltest|pytest|googletest|test)\.main")
 # Calls that prepare a run, and test nothing.
@@ -16,7 +16,6 @@ _PYTEST_NAMES = re.compile(r"pytest\w*|(setup|teardown)(_module|_function)?|(set
 _FIXTURES = re.compile(
     r"tmp_?(path|dir)\w*|cap(sys|fd|log)\w*|monkeypatch|request|recwarn|subtests"
 )
-_Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 class Layout:
@@ -31,18 +30,19 @@ class Layout:
     @cached_property
     def helpers(self) -> list[str]:
         """Functions that are named like tests, but that the file uses as something else."""
-        bare = Counter(_bare_call(node) for node in (*self._top, *self._guarded))
+        calls = map(_bare_call, (*self._top, *self._guarded))
+        # A plain call only starts a `test_*` function, as pytest would.
+        starts = Counter(name for name in calls if name.startswith("test_"))
         uses = Counter(_names(ast.walk(self._tree)))
         return [
             function.name
             for function in self._named_like_tests
-            # A plain call only starts a `test_*` function, as pytest would.
-            if uses[function.name] > bare[function.name] * function.name.startswith("test_")
+            if uses[function.name] > starts[function.name]
             if not (self._is_for_pytest and function.decorator_list)
         ]
 
     @cached_property
-    def tests(self) -> list[_Definition]:
+    def tests(self) -> list[Definition]:
         functions = [
             function
             for function in self._named_like_tests
@@ -60,7 +60,7 @@ class Layout:
                 node
                 for node in body
                 if node in self.tests or (prefix and _is_named_like_a_test(node))
-                if isinstance(node, _Definition)
+                if isinstance(node, Definition)
             ]
             last = {test.name: test.lineno for test in tests}
             found += [
@@ -72,7 +72,7 @@ class Layout:
 
     @property
     def needs_pytest(self) -> bool:
-        """False where calling each test function does all that pytest would."""
+        """Whether pytest would do more than call each test function."""
         return self._is_for_pytest or not all(
             isinstance(test, ast.FunctionDef)
             and test in self._tree.body
@@ -98,7 +98,7 @@ class Layout:
     @cached_property
     def uncalled(self) -> list[str]:
         """Top-level functions that nothing in the file names."""
-        used = set(_names(node for s in (*self._top, *self._guarded) for node in ast.walk(s)))
+        used = {name for node in (*self._top, *self._guarded) for name in mentioned(node)}
         started = {test.name for test in self.tests}
         return [
             node.name
@@ -112,7 +112,7 @@ class Layout:
     def only_defines(self) -> bool:
         """Whether running it sets things up, and never reaches any of its functions."""
         running = [
-            node for node in (*self._top, *self._guarded) if not isinstance(node, _Definition)
+            node for node in (*self._top, *self._guarded) if not isinstance(node, Definition)
         ]
         used = set(_names(node for statement in running for node in executed(statement)))
         defined = {definition.name for definition in self._definitions}
@@ -130,7 +130,7 @@ class Layout:
 
     @cached_property
     def _is_for_pytest(self) -> bool:
-        names = [*_names(ast.walk(self._tree)), *(d.name for d in self._definitions)]
+        names = [*mentioned(self._tree), *(d.name for d in self._definitions)]
         is_relative = any(isinstance(node, ast.ImportFrom) and node.level for node in self._top)
         imports = (node.module or "" for node in self._top if isinstance(node, ast.ImportFrom))
         return (
@@ -167,11 +167,11 @@ def _tests_its_name(node: ast.stmt) -> bool:
     )
 
 
-def _definitions(node: ast.AST) -> Iterator[_Definition]:
+def _definitions(node: ast.AST) -> Iterator[Definition]:
     """Those of the module itself, under an `if` or a `try` too."""
     waiting = [node]
     while waiting:
-        if isinstance(node := waiting.pop(), _Definition):
+        if isinstance(node := waiting.pop(), Definition):
             yield node
         elif not isinstance(node, ast.expr):
             waiting += reversed(list(ast.iter_child_nodes(node)))
@@ -186,9 +186,10 @@ def _is_named_like_a_test(node: ast.AST) -> bool:
 
 
 def _bare_call(node: ast.stmt) -> str:
-    call = node.value if isinstance(node, ast.Expr) else None
-    is_bare = isinstance(call, ast.Call) and not call.args and not call.keywords
-    return next(_names([call.func]), "") if is_bare and isinstance(call, ast.Call) else ""
+    match node:
+        case ast.Expr(value=ast.Call(func=ast.Name(id=name), args=[], keywords=[])):
+            return name
+    return ""
 
 
 def _calls(node: ast.stmt) -> Iterator[str]:
@@ -202,7 +203,7 @@ def _starts_a_runner(node: ast.stmt) -> bool:
 
 def _is_work(node: ast.stmt) -> bool:
     """Whether a statement could show a bug by itself. An assignment only prepares."""
-    if isinstance(node, _Definition | ast.Assign | ast.AnnAssign):
+    if isinstance(node, Definition | ast.Assign | ast.AnnAssign):
         return False
     checks = any(isinstance(each, ast.Assert | ast.Raise) for each in executed(node))
     return checks or not all(map(_SETUP.fullmatch, _calls(node)))

@@ -1,8 +1,10 @@
-"""The files around a user's file: its conftest.py, its helper modules and its project."""
+"""The files around a user's file: its conftest.py, its helper modules, its data and its project."""
 
 import ast
+import glob
 import os
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,9 +15,15 @@ from packaging.utils import canonicalize_name
 from harness.basics.errors import InputError
 from harness.basics.files import read_input
 from harness.corpus import script
+from harness.corpus.case import Case
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", ".git")
 MAX_MODULES = 200
+# A case starts in an empty folder, so it takes one of these to reach another file.
+_WAYS_OUT = re.compile(
+    r"(?<![\w.])(?:__file__|__spec__|__import__|importlib|runpy|site\.\w|HOME\b)|\bsys\.(?:path|argv)"
+    r"""|\b(?:getsourcefile|getfile|co_filename|expanduser|home\()|["'](?:~?/|\.\./)[\w.]"""
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +66,7 @@ class Surroundings:
         return ""
 
     def imports(self, tree: ast.Module, *, under_pytest: bool = False) -> Imports:
-        """Follows local modules, so that what a helper needs is installed too."""
+        """What the file imports, also through local modules, whose needs are installed too."""
         waiting: list[tuple[Path, ast.Module | None]] = [(self._path, tree)]
         folders = [self._folder]
         if under_pytest:
@@ -133,3 +141,33 @@ def _parsed(file: Path) -> ast.Module:
     with suppress(InputError):
         return script.parse_source(file, read_input(file))
     return ast.Module([], [])
+
+
+def may_read_other_files(case: Case, variables: Mapping[str, str]) -> bool:
+    """Whether a run might read other files, so that its text does not determine its result."""
+    names_a_path = any("/" in value or "PATH" in name for name, value in variables.items())
+    is_open = case.plain or case.imports_neighbours or names_a_path
+    return is_open or bool(_WAYS_OUT.search(case.source))
+
+
+def named_files(case: Case) -> dict[str, Path]:
+    """The files and folders that a user's file names by a relative path, by their name.
+
+    Those in the current folder, where `python FILE` would look, come before those beside the file.
+    """
+    texts = {
+        node.value
+        for node in ast.walk(script.parse_source(case.path, case.source))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    }
+    names = {text.removeprefix("./").partition("/")[0] for text in texts if text.isprintable()}
+    plausible = (name for name in names if len(name) < 200 and re.search(r"\w", name))
+    patterns = [name if "*" in name else glob.escape(name) for name in plausible]
+    beside = case.path.absolute().parent
+    folders = [beside] if case.cells else [beside, Path.cwd()]
+    return {
+        name: folder / name
+        for folder in folders
+        for pattern in patterns
+        for name in glob.glob(pattern, root_dir=folder)
+    }

@@ -10,7 +10,7 @@ from harness.corpus.user_files.project import Surroundings
 
 
 def read_user_file(case: Case, tree: ast.Module) -> Case:
-    """`case` has the file's text and header. This adds its scenarios, packages and `reading`."""
+    """Adds the scenarios, packages and `reading` to a case that has only its text and header."""
     around = Surroundings(case.path)
     is_named_so = bool(re.match(r"test_|.*_tests?$", case.id))
     is_test_file = bool(around.conftests) or (is_named_so and around.configures_pytest)
@@ -22,10 +22,13 @@ def read_user_file(case: Case, tree: ast.Module) -> Case:
     scenarios = list(map(Scenario, names))
     if not names or layout.has_own_main:
         unused = layout.uncalled + [test.name for test in layout.tests if case.cells]
-        is_hollow = not names and layout.only_defines
-        hollow = f"nothing calls {_listed(unused)}, so the file tests nothing" if is_hollow else ""
+        tests_nothing = not names and layout.only_defines
+        hollow = (
+            f"nothing calls {_listed(unused)}, so the file tests nothing" if tests_nothing else ""
+        )
         scenarios.insert(0, Scenario(WHOLE_FILE, hollow=hollow))
-    for name, line, later in layout.replaced if names else ():
+    replaced = layout.replaced if names else []
+    for name, line, later in replaced:
         reason = f"{name} on line {line} never runs: the one on line {later} replaces it"
         scenarios.append(Scenario(f"{name}@{line}", unreachable=reason))
     imports = around.imports(tree, under_pytest=pytest is not None)

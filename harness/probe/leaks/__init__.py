@@ -6,13 +6,10 @@ This package runs inside the environment under test: standard library only, Pyth
     tracers    remembers, weakly, each trace and where each of its tracers was made
     naming     learns the traced function and its arguments' names as it is called
     roots      lists the names that a chain of references may start from
-    search     finds the shortest chain from such a name to each leaked tracer
-    native     does the same for holders that the garbage collector cannot see into
+    holders    finds the shortest chain from such a name, or from native code, to each tracer
     chains     spells a chain, and `blame` decides whose it is
-    findings   groups the tracers by holder
+    detector   checks each trace as it ends, and groups the leaked tracers by holder
 """
-
-from __future__ import annotations
 
 from .session import watch
 

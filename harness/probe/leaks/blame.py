@@ -7,18 +7,15 @@ import linecache
 import re
 import sys
 import types
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from .chains import captured_frame_class
+from .holders import Chain
 from .members import is_a
-from .places import JAX, PYTHON, UNKNOWN, USER, Place, Places
+from .places import JAX, PYTHON, UNKNOWN, USER, SourceFile, SourceFiles
 from .roots import SNAPSHOT, Root
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from .search import Chain
-    from .tracers import Birth
+from .tracers import Birth
 
 
 class Blame(NamedTuple):
@@ -31,17 +28,17 @@ class Blame(NamedTuple):
 class _Keeper(NamedTuple):
     """A closure or a stateful object in a chain: something whose author chose what it keeps."""
 
-    place: Place
+    place: SourceFile
     definition: types.CodeType | type
 
 
 def blame(
     chain: Chain,
     birth: Birth,
-    places: Places,
+    places: SourceFiles,
     is_pytree_node: Callable[[object], bool],
 ) -> Blame:
-    """A chain belongs to the owner of its name, unless that owner did not choose what it holds.
+    """Who owns a chain: the owner of its name, unless that owner did not choose what it holds.
 
     A library's stateful object keeps its own state, whoever has a name for it. And JAX keeps
     whatever it is handed, so the author of the closure that it was handed is named.
@@ -81,7 +78,7 @@ def blame(
     return Blame(owner, at, owner == JAX)
 
 
-def _keeper(value: Any, places: Places) -> _Keeper | None:
+def _keeper(value: Any, places: SourceFiles) -> _Keeper | None:
     if type(value) is types.FunctionType:
         keeper = _Keeper(places.of_code(value.__code__), value.__code__)
     else:
@@ -94,7 +91,7 @@ def _keeper(value: Any, places: Places) -> _Keeper | None:
     return None if keeper.place.owner == PYTHON else keeper
 
 
-def _line_of(keeper: _Keeper, places: Places) -> str:
+def _line_of(keeper: _Keeper, places: SourceFiles) -> str:
     if not isinstance(keeper.definition, type):
         return places.line(keeper.definition)
     try:
@@ -103,7 +100,7 @@ def _line_of(keeper: _Keeper, places: Places) -> str:
         return keeper.place.path
 
 
-def _line_of_root(root: Root, places: Places) -> str | None:
+def _line_of_root(root: Root, places: SourceFiles) -> str | None:
     if root.code is not None:
         return places.line(root.code)
     if root.namespace is None or "__file__" not in root.namespace:

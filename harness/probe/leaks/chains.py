@@ -7,17 +7,13 @@ import functools
 import re
 import types
 import weakref
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from .members import is_a, members
+from .holders import Chain
+from .members import is_a, is_treedef_type, members, static_data
 from .places import USER
 from .roots import CACHE, CONTEXT, GLOBAL, LOCAL, NATIVE, SNAPSHOT, Root
-from .treedefs import is_treedef_type, static_data
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from .search import Chain
 
 _FIRST_STEPS, _LAST_STEPS = 4, 2
 _MOST_STEPS = _FIRST_STEPS + _LAST_STEPS + 1
@@ -37,7 +33,7 @@ _ANONYMOUS = (
 _LRU_CACHE = type(functools.lru_cache()(len))
 
 
-class Step(NamedTuple):
+class ChainStep(NamedTuple):
     text: str
     # A step into one item of a collection or a pytree: the holder is what comes before it.
     selects_item: bool
@@ -107,8 +103,8 @@ def _spell_root(root: Root) -> str:
 
 def _steps(
     objects: list[Any], in_opaque_store: bool, is_pytree_node: Callable[[object], bool]
-) -> list[Step]:
-    steps: list[Step] = []
+) -> list[ChainStep]:
+    steps: list[ChainStep] = []
     index = 0
     while index < len(objects) - 1:
         holder = objects[index]
@@ -122,7 +118,7 @@ def _steps(
             text = _INTO_CACHE if text == ".cache_clear" else text
             in_opaque_store = text == _INTO_CACHE or is_treedef_type(type(holder))
             if text:
-                steps.append(Step(text, text[0] == "[" or is_pytree_node(holder)))
+                steps.append(ChainStep(text, text[0] == "[" or is_pytree_node(holder)))
         index += used
     return steps
 

@@ -6,20 +6,20 @@ import os
 import sys
 import threading
 import traceback
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from types import CodeType, FrameType
+from typing import Any
 
-from .blame import blame
-from .chains import spell
-from .findings import Findings, current_frames, describe
+from .blame import Blame, blame
+from .chains import Spelling, spell
+from .holders import Chain, HolderSearch, release_snapshots, still_alive
 from .hooks import Internals
 from .naming import Namer
-from .places import Places
-from .search import Chain, Search, release_snapshots, still_alive
+from .places import PROBE, SourceFiles
+from .roots import running_frames
 from .tracers import Birth, Ledger
 
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-    from types import CodeType, FrameType
+_MOST_TRACERS_LISTED = 20
 
 
 class Detector:
@@ -28,7 +28,7 @@ class Detector:
         self.faults: list[str] = []
         self._on_finding = on_finding
         self._internals = Internals.find()
-        self._places = Places(script, os.path.dirname(jax.__file__))
+        self._places = SourceFiles(script, os.path.dirname(jax.__file__))
         self.ledger = Ledger(self._places)
         self._namer = Namer(self.ledger, self._internals.pytree_registry)
         self._repeats: dict[object, int] = {}
@@ -118,7 +118,7 @@ class Detector:
         released = release_snapshots(births, self.ledger)
         chains = {birth: Chain(root, [None]) for birth, root in released.items()}
         if any(birth.tracer() is not None for birth in births):
-            search = Search(births, self.ledger, self._internals.trace_types)
+            search = HolderSearch(births, self.ledger, self._internals.trace_types)
             chains.update(
                 search.from_user_and_libraries() if jax_may_hold_them else search.from_everywhere()
             )
@@ -134,3 +134,62 @@ class Detector:
         if not jax_may_hold_them:
             for birth in births:
                 birth.is_explained = True
+
+
+def describe(birth: Birth, places: SourceFiles) -> dict[str, Any]:
+    scope = birth.scope
+    is_intermediate = birth.argument is None
+    made_at = birth.made_at if is_intermediate else None
+    user_line = birth.user_line if is_intermediate and birth.user_line != made_at else None
+    return {
+        "transformation": scope.transformation,
+        "function": scope.function,
+        "defined_at": scope.defined_at,
+        "argument": birth.argument,
+        "aval": _spell_aval(birth.tracer()),
+        "made_at": places.line(*made_at) if made_at else None,
+        "called_from": places.line(*user_line) if user_line else None,
+    }
+
+
+def current_frames(places: SourceFiles) -> list[str]:
+    """The stack as `path:function`: the traceback that JAX's own error would have had."""
+    codes = [frame.f_code for frame in running_frames()]
+    codes = [code for code in codes if places.of_code(code).owner != PROBE]
+    return list(dict.fromkeys(f"{places.of_code(code).path}:{code.co_name}" for code in codes))
+
+
+def _spell_aval(tracer: Any) -> str:
+    aval = tracer.aval
+    if hasattr(aval, "dtype") and hasattr(aval, "shape"):
+        return f"{aval.dtype}[{','.join(map(str, aval.shape))}]"
+    return type(aval).__name__
+
+
+class Findings:
+    def __init__(self) -> None:
+        self._leaks: dict[tuple[str, str], dict[str, Any]] = {}
+
+    def add(
+        self, tracer: dict[str, Any], spelling: Spelling, blame: Blame, frames: list[str]
+    ) -> None:
+        leak = self._leaks.setdefault(
+            (spelling.container, blame.owner),
+            {
+                **tracer,
+                "holder": spelling.chain,
+                "owner": blame.owner,
+                "owner_at": blame.at,
+                "kept_by_jax": blame.is_kept_by_jax,
+                "count": 0,
+                "tracers": [],
+                "frames": frames,
+            },
+        )
+        leak["count"] += 1
+        # A function traced again leaks the same value again, which is not worth a second line.
+        if tracer not in leak["tracers"] and len(leak["tracers"]) < _MOST_TRACERS_LISTED:
+            leak["tracers"].append(tracer)
+
+    def as_data(self) -> list[dict[str, Any]]:
+        return list(self._leaks.values())

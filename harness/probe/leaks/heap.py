@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import gc
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
 
-from .treedefs import is_treedef_type, static_data
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Iterable
+from .members import is_treedef_type, static_data
 
 _HAS_GC_SUPPORT = 1 << 14  # Py_TPFLAGS_HAVE_GC
 

@@ -6,12 +6,10 @@ import functools
 import importlib.abc
 import importlib.util
 import sys
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Mapping, Sequence
-    from importlib.machinery import ModuleSpec
-    from types import CodeType, FrameType, ModuleType
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from importlib.machinery import ModuleSpec
+from types import CodeType, FrameType, ModuleType
+from typing import Any, NamedTuple
 
 _DIFFERENTIATION = (("jax._src.api", "_jvp"), ("jax._src.interpreters.ad", "linearize"))
 
@@ -65,7 +63,7 @@ class Internals(NamedTuple):
 
     @property
     def has_main_traces(self) -> bool:
-        """Before 0.4.36 a `Trace` is a passing view of the `MainTrace` that lasts."""
+        """Whether a `Trace` is a passing view of a `MainTrace` that lasts, as before 0.4.36."""
         return hasattr(self.core, "new_main") and hasattr(self.core, "Sublevel")
 
     @property
@@ -94,7 +92,7 @@ class Internals(NamedTuple):
         self.core.maybe_find_leaked_tracers = find_none
 
     def around_differentiation(self, begin: Callable[[], Callable[[], None]]) -> None:
-        """From 0.4.36 JAX checks no `jvp`, and some releases no `grad`. `begin` returns a check."""
+        """Check around `jvp` and `grad`, which JAX from 0.4.36 may not. `begin` returns a check."""
         if self.has_main_traces:
             return
         for module_name, name in _DIFFERENTIATION:
@@ -117,7 +115,7 @@ class Internals(NamedTuple):
         frame_class.tree_flatten = tree_flatten
 
     def sublevel_members(self, ended: object, tracers: list[Any]) -> Iterator[int]:
-        """Before 0.4.36 a call inside a trace has a `Sublevel`, which is checked as a trace is."""
+        """The ids of the tracers of a `Sublevel` that ended: before 0.4.36, a call in a trace."""
         if self.has_main_traces and isinstance(ended, self.core.Sublevel):
             for tracer in tracers:
                 if getattr(getattr(tracer, "_trace", None), "sublevel", None) is ended:

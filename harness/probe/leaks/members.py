@@ -5,12 +5,11 @@ from __future__ import annotations
 import collections
 import contextlib
 import types
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+from collections.abc import Iterator
+from typing import Any
 
 _LONGEST_KEY = 40
+_WITHOUT_STATIC_DATA = (dict, list, tuple, type(None))
 
 
 def is_a(value: object, *kinds: type) -> bool:
@@ -71,3 +70,24 @@ def _spell_key(key: object) -> str:
         if len(text) <= _LONGEST_KEY:
             return text
     return "..."
+
+
+def is_treedef_type(kind: type) -> bool:
+    return kind.__name__ == "PyTreeDef" and hasattr(kind, "node_data")
+
+
+def static_data(treedef: Any) -> list[tuple[type, object]]:
+    """The class of each custom node of a `PyTreeDef`, with what its flatten function set aside.
+
+    Older jaxlibs hide that data from the garbage collector.
+    """
+    found = []
+    unvisited = [treedef]
+    while unvisited:
+        subtree = unvisited.pop()
+        node = subtree.node_data()
+        if node is not None:
+            if node[0] not in _WITHOUT_STATIC_DATA:
+                found.append(node)
+            unvisited.extend(subtree.children())
+    return found

@@ -11,15 +11,13 @@ import inspect
 import itertools
 import sys
 import threading
+from collections.abc import Iterator, Mapping
 from types import CodeType, FrameType, FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .members import closed_over, is_named_tuple, members
 from .places import USER
 from .tracers import Birth, Ledger, Scope
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
 
 # How well a call names a trace. A wrapper such as `filter_jit` or a decorator is called before the
 # function that a person would name, so a better call may follow.
@@ -49,13 +47,14 @@ class Namer:
         self._waiting = _Waiting()
 
     def expect_call(self, scope: Scope) -> None:
+        """Watch the calls that follow, for the one that names this trace."""
         if not self._waiting.scopes:
             self._waiting.displaced_hook = sys.getprofile()
             sys.setprofile(self._on_event)
         self._waiting.scopes.append(scope)
 
     def note_tracer(self, scope: Scope) -> None:
-        """A new tracer in a function that has a name means that the wrappers are behind us."""
+        """Stop watching once a named function makes a tracer, as the wrappers are then past."""
         if scope.function is not None and not scope.is_computing:
             self._stop_waiting([scope])
 

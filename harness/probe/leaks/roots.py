@@ -5,15 +5,13 @@ from __future__ import annotations
 import contextvars
 import inspect
 import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from types import CodeType, FrameType, ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from .members import is_a, namespace_of
-from .places import JAX, PROBE, USER, Place, Places
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+from .places import JAX, PROBE, USER, SourceFile, SourceFiles
 
 GLOBAL = "global"
 LOCAL = "local"
@@ -26,7 +24,7 @@ NATIVE = "native code"
 class Root(NamedTuple):
     kind: str
     name: str
-    place: Place
+    place: SourceFile
     namespace: dict[str, Any] | None = None
     code: CodeType | None = None
     line: int | None = None
@@ -86,7 +84,7 @@ def read_locals(frame: FrameType) -> dict[str, Any]:
     return values
 
 
-def collect_roots(places: Places, user_namespaces: Iterable[dict[str, Any]]) -> Roots:
+def collect_roots(places: SourceFiles, user_namespaces: Iterable[dict[str, Any]]) -> Roots:
     roots = Roots()
     namespaces = []
     for module in list(sys.modules.values()):
@@ -106,12 +104,12 @@ def collect_roots(places: Places, user_namespaces: Iterable[dict[str, Any]]) -> 
                 if id(value) not in roots.names and not is_a(value, ModuleType):
                     roots.add(value, Root(GLOBAL, name, place, namespace))
     for variable, value in contextvars.copy_context().items():
-        roots.add(value, Root(CONTEXT, variable.name, Place(USER, "")))
+        roots.add(value, Root(CONTEXT, variable.name, SourceFile(USER, "")))
     _add_locals(roots, places)
     return roots
 
 
-def _add_locals(roots: Roots, places: Places) -> None:
+def _add_locals(roots: Roots, places: SourceFiles) -> None:
     frames = list(running_frames())
     frames.sort(key=lambda frame: places.of_code(frame.f_code).owner != USER)
     for frame in frames:

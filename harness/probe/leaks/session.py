@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import sys
 import traceback
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
 
 from .detector import Detector
 from .hooks import AfterImport, UnsupportedJaxError
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from types import ModuleType
 
 _LONGEST_MESSAGE = 2000
 

@@ -30,17 +30,29 @@ def reduction_line(reduction: Reduction) -> str:
     return (
         f"From {reduction.lines_before} lines to {reduction.lines_after} in "
         f"{count(reduction.trials, 'trial')}, keeping {scrub(reduction.signature).rstrip('.')}."
-        f"{_ENDINGS.get(reduction.stopped_by, '')} {reduction.note}"
+        f"{_ENDINGS.get(reduction.stopped_by, '')} {_note(reduction)}"
     ).rstrip()
 
 
+def reduction_json(reduction: Reduction) -> dict[str, object]:
+    fields = asdict(reduction) | {"signature": scrub(reduction.signature), "note": _note(reduction)}
+    del fields["keeps_own_check"]
+    return fields
+
+
+def _note(reduction: Reduction) -> str:
+    note = "The failure is the file's own check, so all that feeds it stays; --good frees that."
+    return note if reduction.keeps_own_check else ""
+
+
 def step_lines(found: Triage, step: TriageStep, quote: Quote = str) -> Iterator[str]:
+    """What one step found, or why it could not tell."""
     if step in (TriageStep.REPORTED, TriageStep.LATEST) and step not in found.doubts:
         showing = found.reported if step is TriageStep.REPORTED else found.latest
         label = (
             "With no version named" if step is TriageStep.REPORTED and found.is_undated else step
         )
-        yield f"{label}: {_showing(showing, quote)}"
+        yield f"{label}: {_result_text(showing, quote)}"
     if step is TriageStep.REPORTED and (
         quote is str or found.conclusion is not TriageConclusion.REPRODUCED
     ):
@@ -63,12 +75,16 @@ def step_lines(found: Triage, step: TriageStep, quote: Quote = str) -> Iterator[
 def origin_line(origin: Origin, quote: Quote = str) -> str:
     change, states = origin.change, origin.timeline.searches[origin.change.scenario].states
     old, new = states[change.before], states[change.after]
-    kind = {old.status: "Began", new.status: "Ended"}.get(Status.PASSED, "Changed")
-    kind = "Changed" if old.is_alike(new) else kind
     first, last = origin.versions
-    text = f"{kind} between {origin.timeline.package} {first} and {last}"
-    if kind == "Changed" and not old.is_alike(new):
-        text += f", from {quote(scrub(old.detail))} to {quote(scrub(new.detail))}"
+    between = f"between {origin.timeline.package} {first} and {last}"
+    if old.is_alike(new):
+        text = f"Changed {between}"
+    elif new.status is Status.PASSED:
+        text = f"Ended {between}"
+    elif old.status is Status.PASSED:
+        text = f"Began {between}"
+    else:
+        text = f"Changed {between}, from {quote(scrub(old.detail))} to {quote(scrub(new.detail))}"
     if origin.jaxlib:
         return f"{text}: in jaxlib or XLA, between {' and '.join(origin.jaxlib)}."
     if commit := origin.commit:
@@ -82,6 +98,7 @@ def origin_line(origin: Origin, quote: Quote = str) -> str:
 
 
 def reply(found: Triage) -> str:
+    """The whole triage as Markdown, to paste under the report."""
     lines = [
         line
         for step in TriageStep
@@ -94,14 +111,14 @@ def reply(found: Triage) -> str:
     ]
     script = found.reduction or found.draft
     if script and found.conclusion is TriageConclusion.REPRODUCED:
-        name, source = script.path.name if isinstance(script, Case) else REDUCED_FILE, script.source
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
+        name = script.path.name if isinstance(script, Case) else REDUCED_FILE
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", script.source))])
         python = major_minor(found.reported.packages.get("python", ""))
         commands = [["uv", "run", *(["--python", python] if python else []), name]]
         commands += [["jaxbugs", "bisect", name, *found.flags]]
         blocks += [
             f"Saved as {code(name)}, this shows it:",
-            f"{fence}python\n{scrub(source)}{fence}",
+            f"{fence}python\n{scrub(script.source)}{fence}",
             "To repeat it: " + ", or ".join(code(shlex.join(each), 400) for each in commands) + ".",
         ]
     return "\n\n".join(blocks) + "\n"
@@ -157,7 +174,7 @@ def _span(text: str) -> str:
     return code(text, 400)
 
 
-def _showing(showing: ReleaseResult, quote: Quote) -> str:
+def _result_text(showing: ReleaseResult, quote: Quote) -> str:
     others = ", ".join(f"{name} {version}" for name, version in showing.packages.items())
     place = f" on jax {showing.version}" if showing.version else ""
     text = f"{_VERBS.get(showing.status, showing.status)}{place}{f' ({others})' if others else ''}"

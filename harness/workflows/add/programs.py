@@ -252,4 +252,4 @@ def _has_old_random_bits(candidate: Candidate) -> bool:
 
 
 def _subject(check: Assertion) -> tuple[int, str, str]:
-    return check.spot.statement.lineno, check.spot.text, check.origin
+    return check.shown.statement.lineno, check.shown.text, check.origin

@@ -20,8 +20,7 @@ from harness.intake.draft import (
     with_reported,
 )
 from harness.intake.report import BugReport
-from harness.intake.script_versions import with_own_versions
-from harness.intake.sources import read_report
+from harness.intake.sources import read_report, with_own_versions
 from harness.plan.options import Options
 from harness.plan.overrides import parse_flag
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from harness.basics.clock import timestamp
 from harness.basics.errors import HarnessError, InputError
 from harness.basics.files import read_input
 from harness.basics.settings import cache_folder
@@ -69,7 +70,7 @@ class Repository:
 
     def date_of(self, commit: str) -> str:
         seconds = int(self.git("show", "--no-patch", "--format=%ct", commit))
-        return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        return timestamp(datetime.fromtimestamp(seconds, UTC))
 
     def describe(self, commit: str, package: str) -> Commit:
         subject = self.git("show", "--no-patch", "--format=%s", commit)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.shrinking.names import blocks, feeding
+from harness.shrinking.analysis import blocks, feeding
 from harness.verdict.outcome import Ending, Outcome
 from harness.verdict.printed import Printout
 from harness.verdict.signatures import in_words, observed_signature, same_outcome
@@ -24,10 +24,12 @@ class Bug:
     differs: Callable[[Outcome, Outcome], bool] = lambda bad, good: good.passed
     # Asked before anything is run.
     allows: Callable[[str], bool] = lambda source: True
-    note: str = ""
+    # It is the file's own assertion, so `allows` keeps all that feeds it.
+    is_own_check: bool = False
 
 
 def failure(first: Outcome, source: str, file: str, has_good: bool) -> Bug:
+    """The bug of failing as `first` did, and in the same place."""
     place = _place(first, file)
 
     def fits(outcome: Outcome) -> bool:
@@ -47,12 +49,12 @@ def failure(first: Outcome, source: str, file: str, has_good: bool) -> Bug:
         signature,
         lambda outcome: fits(outcome) and outcome.message == first.message,
         allows=lambda text: needed <= {ast.unparse(n) for b in blocks(ast.parse(text)) for n in b},
-        note="The failure is the file's own check, so all that feeds it stays; --good frees that.",
+        is_own_check=True,
     )
 
 
 def other_output(bad: list[Outcome], good: list[Outcome]) -> Bug | None:
-    """From two runs of each side, so that what varies by itself is left out."""
+    """The bug of printing other lines, from two runs a side to leave out what varies by itself."""
 
     def unlike(mine: list[Outcome], theirs: list[Outcome]) -> set[str]:
         printouts = (Printout.of(*(each.printed for each in side)) for side in (mine, theirs))
@@ -72,6 +74,8 @@ def other_output(bad: list[Outcome], good: list[Outcome]) -> Bug | None:
 
 
 def slowdown(comparing: Comparing) -> Bug:
+    """The bug of taking longer than on the good release, by the comparison's factor."""
+
     def differs(bad: Outcome, good: Outcome) -> bool:
         slow, quick = (timing_of(each, comparing.metric, comparing.factor) for each in (bad, good))
         return bool(

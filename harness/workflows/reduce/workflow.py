@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from harness.basics.errors import HarnessError, InputError, Interrupted
 from harness.basics.settings import usable_cores
@@ -11,8 +12,8 @@ from harness.corpus.case import WHOLE_FILE, Case, Role, Scenario
 from harness.corpus.editing.formatting import formatted
 from harness.execution.findings import Finding
 from harness.plan.jobs import Job
-from harness.shrinking.search import shrink
-from harness.shrinking.tidying import lines_in
+from harness.shrinking.analysis import lines_in
+from harness.shrinking.shrinker import shrink
 from harness.verdict.outcome import Ending, Outcome
 from harness.verdict.signatures import same_outcome
 from harness.workflows.reduce import same_bug
@@ -25,8 +26,9 @@ STEADY_RUNS = 3
 DEFAULT_BUDGET = 600.0
 MAX_LINES = 5000
 # A trial that takes this many times as long as the whole program has become another one.
-PATIENCE = 5
+MAX_SLOWDOWN = 5
 MIN_TIMEOUT = 20
+Stop = Literal["", "budget", "interrupt"]
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,9 @@ class Reduction:
     lines_before: int
     lines_after: int
     trials: int
-    # "budget" or "interrupt" if it ended while smaller programs were left to try.
-    stopped_by: str = ""
-    note: str = ""
+    # What ended it while smaller programs were left to try.
+    stopped_by: Stop = ""
+    keeps_own_check: bool = False
 
 
 class _OutOfBudget(Exception):
@@ -54,6 +56,7 @@ class _OutOfBudget(Exception):
 
 
 def reduce(session: Session, case: Case, options: ReduceOptions) -> Reduction:
+    """Shrinks the case's first failing scenario. If stopped, it gives the best so far."""
     if options.comparing.by and not options.good:
         raise InputError("--compare needs a release to compare with; name one with --good.")
     if lines_in(case.source) > MAX_LINES:
@@ -63,19 +66,19 @@ def reduce(session: Session, case: Case, options: ReduceOptions) -> Reduction:
     columns = [session.columns.one_from_flag(version, [case]) for version in versions]
     jobs = with_tests(session, [session.planner.job(case, column) for column in columns])
     trials = _Trials(session, jobs, _failing_scenario(session, jobs[0], options), options)
-    bug, found, stopped_by = trials.steady_bug(), [trials.script], ""
+    bug, found = trials.steady_bug(), [trials.script]
+    stopped_by: Stop = ""
 
     def first_showing(sources: Sequence[str]) -> str | None:
         if time.monotonic() > deadline:
             raise _OutOfBudget
         return trials.first_showing(bug, sources)
 
-    cores = session.options.workers or usable_cores()
+    # Trials that are timed must not compete.
+    at_once = 1 if options.comparing.by == TIME else session.options.workers or usable_cores()
     fewest = lines_in(case.source)
     try:
-        for better in shrink(
-            trials.script, first_showing, 1 if options.comparing.by == TIME else cores
-        ):
+        for better in shrink(trials.script, first_showing, at_once):
             found.append(better)
             if (now := lines_in(formatted(better))) < fewest:
                 fewest = now
@@ -88,7 +91,7 @@ def reduce(session: Session, case: Case, options: ReduceOptions) -> Reduction:
         session.supervisor.stop.clear()
     source = trials.confirmed(bug, found)
     lines = lines_in(case.source), lines_in(source)
-    return Reduction(source, bug.signature, *lines, trials.count, stopped_by, bug.note)
+    return Reduction(source, bug.signature, *lines, trials.count, stopped_by, bug.is_own_check)
 
 
 def _failing_scenario(session: Session, job: Job, options: ReduceOptions) -> Scenario:
@@ -134,7 +137,7 @@ class _Trials:
         if bad[0].ending is not Ending.TIMEOUT:
             slowest = max(each.duration for each in (*bad, *good))
             # In coarse steps, since the cache keeps a trial under its timeout too.
-            steps = max(math.ceil(math.log(PATIENCE * slowest / MIN_TIMEOUT, 3)), 0)
+            steps = max(math.ceil(math.log(MAX_SLOWDOWN * slowest / MIN_TIMEOUT, 3)), 0)
             self._timeout = min(MIN_TIMEOUT * 3**steps, self._timeout)
         if not bad[0].passed:
             return same_bug.failure(bad[0], self.script, path.name, bool(good))

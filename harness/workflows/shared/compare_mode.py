@@ -9,7 +9,7 @@ from harness.corpus.fields import parse_pattern
 from harness.execution.findings import Finding
 from harness.plan.jobs import Job
 from harness.plan.overrides import parse_flag
-from harness.processes.load import LoadMeter
+from harness.processes.fair_timeout import LoadMeter
 from harness.verdict.behaviour import Behaviour
 from harness.verdict.printed import Printout
 from harness.verdict.timing import Ratio, Timing, timing_of

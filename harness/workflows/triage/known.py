@@ -22,6 +22,7 @@ def shared_apis(program: Path, cases: Sequence[Case]) -> set[str]:
 
 
 def fails_alike(case: Case, outcome: Outcome, finding: Finding) -> bool:
+    """Whether the case expects this very failure on the finding's versions."""
     # A bare crash or hang looks like every other.
     return any((r.match or r.via) and matches(r, outcome) for r in _rules(case, finding))
 

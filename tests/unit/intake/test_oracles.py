@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from harness.intake.observations import Value, spots_of
+from harness.intake.observations import Value, shown_expressions
 from harness.intake.oracles import Oracles
 
 
@@ -11,7 +11,7 @@ def check_of(code, *numbers, text=""):
     values = {
         n: [Value(str(x), "Array", (), "float32", (x,), x != x)] for n, x in enumerate(numbers)
     }
-    assert len(spots_of(code)) == len(numbers)
+    assert len(shown_expressions(code)) == len(numbers)
     return Oracles(code, values, text).failing_check()
 
 
@@ -35,7 +35,7 @@ IMPORTS = (
 )
 def test_only_twins_are_held_against_each_other(code, wrong):
     check = check_of(IMPORTS + code, 1.0, 2.0)
-    assert (check and check.spot.text) == wrong
+    assert (check and check.shown.text) == wrong
     assert check is None or ast.parse(check.written_into(IMPORTS + code))
     assert check_of(IMPORTS + code, 1.0, 1.0000001) is None
 

@@ -1,13 +1,37 @@
-"""Tries smaller and smaller programs, and keeps each one that still shows the bug."""
+"""Tries smaller and smaller programs, and keeps each one that still shows the bug.
+
+Programs are ordered by `size_of`: statements and decorators, then nodes, then the sum of the
+integers. A candidate is run only if it is smaller than the best so far, so the search ends.
+
+A pass takes a tree and yields edits, the boldest first. It must leave the tree as it is, and yield
+the same edits in the same order for the same tree, since after a success the search resumes it at
+that edit's number. It need guarantee nothing else. What does not compile, is no smaller, was tried
+before or uses a name that it no longer binds is dropped here without a run, and the run decides on
+the rest. Each edit is followed by `tidy`, which takes out what has become unused. A round takes
+every pass in the order of PASSES, and rounds repeat until one finds nothing.
+
+Take a bug that shows whenever `half` is called, in
+
+    import os
+    from lib import half
+    size = 8
+    print("start")
+    print(half(size + 1))
+
+Tidying drops `import os`. `without_statements` tries to drop the last line, which loses the bug,
+and then `print("start")`, which keeps it. `with_plain_values` has nothing to offer.
+`with_simpler_expressions` puts `half(size + 1)` in place of the call of `print`, and `size` in
+place of `size + 1`, and then 1.0 in place of `size`, on which tidying drops the assignment. The
+second round finds nothing, which leaves the import and `half(1.0)`.
+"""
 
 import ast
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-from harness.shrinking.edits import WAYS, Edit, applied
-from harness.shrinking.names import undefined
-from harness.shrinking.tidying import size_of, tidy
+from harness.shrinking.analysis import size_of, tidy, undefined
+from harness.shrinking.passes import PASSES, Edit, applied
 
 # Given some programs, the first of them that shows the bug.
 FirstShowing = Callable[[Sequence[str]], str | None]
@@ -27,11 +51,11 @@ def shrink(source: str, first_showing: FirstShowing, at_once: int) -> Iterator[s
             if tidies and tidied != best:
                 best = tidied
                 yield best
-        for way in WAYS:
+        for edits_of in PASSES:
             start = 0
             while True:
                 tree = ast.parse(best)
-                fresh = _candidates(tree, islice(way(tree), start, None), tidies, tried)
+                fresh = _candidates(tree, islice(edits_of(tree), start, None), tidies, tried)
                 found = None
                 while not found and (batch := dict(islice(fresh, at_once))):
                     found = first_showing(list(batch))

@@ -24,7 +24,7 @@ class _Resolved:
     time: float
 
 
-class Compiler:
+class ResolutionCache:
     def __init__(self, uv: Uv, shelf: Shelf, fresh: bool) -> None:
         self._uv = uv
         self._shelf = shelf
@@ -43,7 +43,7 @@ class Compiler:
         has_ended: bool,
         fresh: bool = False,
     ) -> tuple[str, ...]:
-        """`has_ended`: the options have a cutoff, after which no release can change the answer."""
+        """Exact pins, as `Uv.compile`. `has_ended`: a cutoff keeps new releases from the answer."""
         key = digest("compiled", requirements, python, options, preferences, self._uv.fingerprint)
         # A link other than a commit or a file of ours can change under its name.
         can_keep = not any(" @ http" in requirement for requirement in requirements)

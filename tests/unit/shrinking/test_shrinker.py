@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.shrinking.search import shrink
+from harness.shrinking.shrinker import shrink
 
 
 @given(

@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
+import collections
 import gc
 import sys
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
-from . import native
 from .heap import Walk
-from .places import UNKNOWN, Place
-from .roots import CACHE, NATIVE, SNAPSHOT, Root, collect_roots, read_locals, running_frames
+from .places import JAX, UNKNOWN, SourceFile
+from .roots import (
+    CACHE,
+    GLOBAL,
+    NATIVE,
+    SNAPSHOT,
+    Root,
+    Roots,
+    collect_roots,
+    read_locals,
+    running_frames,
+)
 from .tracers import Birth, Ledger
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
 
 # The profile hook that names arguments takes snapshots too: of every frame up to Python 3.10, and
 # from then on of a frame whose locals were read before.
 _HOOK_TAKES_SNAPSHOTS = sys.version_info < (3, 11)
-_UNSEEN_HOLDER = Root(NATIVE, "", Place(UNKNOWN, ""))
+_UNSEEN_HOLDER = Root(NATIVE, "", SourceFile(UNKNOWN, ""))
 
 
 class Chain(NamedTuple):
@@ -53,7 +61,7 @@ def release_snapshots(births: list[Birth], ledger: Ledger) -> dict[Birth, Root]:
     return released
 
 
-class Search:
+class HolderSearch:
     """One search. It holds the tracers that it finds, so it must not be kept."""
 
     def __init__(self, births: list[Birth], ledger: Ledger, trace_types: tuple[type, ...]) -> None:
@@ -163,9 +171,64 @@ class Search:
         return [key for key in level.keys() & self._ledger.births.keys() if self._is_leak(key)]
 
     def _walk_from_native_code(self) -> None:
-        start = native.held_from_outside(self._missing, self._seen)
-        caches = native.find_caches(start, self._roots)
+        start = held_from_outside(self._missing, self._seen)
+        caches = find_caches(start, self._roots)
         for key in start:
             cache = caches.get(key)
             self._roots.names[key] = cache._replace(kind=CACHE) if cache else _UNSEEN_HOLDER
         self._walk(start)
+
+
+def held_from_outside(tracers: set[int], reachable: set[int]) -> dict[int, Any]:
+    """The objects above `tracers` that have more references than Python objects account for."""
+    candidates = {id(value): value for value in gc.get_objects() if id(value) not in reachable}
+    candidates.pop(id(candidates), None)
+    parents = _parents_within(candidates)
+    above, frontier = set(tracers), list(tracers)
+    while frontier:
+        fresh = set(parents[frontier.pop()]) - above
+        above |= fresh
+        frontier.extend(fresh)
+    # The count for an object that only `candidates` refers to depends on the interpreter.
+    candidates[0] = object()
+    baseline = sys.getrefcount(candidates[0])
+    return {
+        key: candidates[key]
+        for key in sorted(above & candidates.keys())
+        if sys.getrefcount(candidates[key]) - baseline > len(parents[key])
+    }
+
+
+def _parents_within(objects: dict[int, Any]) -> dict[int, list[int]]:
+    parents: dict[int, list[int]] = collections.defaultdict(list)
+    for key, value in objects.items():
+        for child in map(id, gc.get_referents(value)):
+            if child in objects:
+                parents[child].append(key)
+    return parents
+
+
+def find_caches(held: dict[int, Any], roots: Roots) -> dict[int, Root]:
+    """Empty JAX's caches one by one, and see which of them lets go of each object in `held`."""
+    found: dict[int, Root] = {}
+    for key, cache in roots.jax_globals.items():
+        root = roots.names[key]
+        if root.kind != GLOBAL or root.place.owner != JAX or not _is_native_cache(cache):
+            continue
+        before = _reference_counts(held)
+        cache.cache_clear()
+        after = _reference_counts(held)
+        for held_key in held:
+            if after[held_key] < before[held_key]:
+                found.setdefault(held_key, root)
+        if len(found) == len(held):
+            break
+    return found
+
+
+def _is_native_cache(value: object) -> bool:
+    return type(value).__name__ == "WeakrefLRUCache"
+
+
+def _reference_counts(objects: dict[int, Any]) -> dict[int, int]:
+    return {key: sys.getrefcount(objects[key]) for key in objects}

@@ -1,6 +1,7 @@
-"""Counts the time that a process really had, so that a busy or paused machine is no hang."""
+"""Keeps a busy or paused machine from passing for a hang, or for a slowdown."""
 
 import contextlib
+import os
 import time
 from collections.abc import Collection
 from pathlib import Path
@@ -10,10 +11,10 @@ import psutil
 # A longer gap between two looks means that the harness itself was stopped, or the machine asleep.
 LONGEST_GAP = 2.0
 # Past this many times its timeout, a process that still has not had its time is given up.
-PATIENCE = 30
+LONGEST_WAIT = 30
 
 
-class Patience:
+class FairTimeout:
     """Time counts in full while a process waits of its own accord. While it wants a processor,
     only what it was given counts, and while it is stopped, nothing does."""
 
@@ -31,9 +32,10 @@ class Patience:
 
     @property
     def is_exhausted(self) -> bool:
-        return self._waited > max(self._timeout * PATIENCE, 60)
+        return self._waited > max(self._timeout * LONGEST_WAIT, 60)
 
     def look(self, processes: Collection[psutil.Process]) -> None:
+        """Counts the time since the last look, by what the processes did in it."""
         now = time.monotonic()
         if now - self._looked_at < self._interval:
             return
@@ -58,3 +60,21 @@ def _states(process: psutil.Process) -> set[str]:
             states.add(file.read_text().rpartition(") ")[2][:1])
     letters = {psutil.STATUS_RUNNING: "R", psutil.STATUS_STOPPED: "T"}
     return states or {letters.get(process.status(), "S")}
+
+
+class LoadMeter:
+    """Measures the machine's work since it was made, less that of this process's family."""
+
+    def __init__(self) -> None:
+        self._started, self._before = time.monotonic(), _seconds_of_others()
+
+    @property
+    def was_busy(self) -> bool:
+        cores_in_use = (_seconds_of_others() - self._before) / (time.monotonic() - self._started)
+        return cores_in_use > (os.cpu_count() or 1) / 4
+
+
+def _seconds_of_others() -> float:
+    machine = psutil.cpu_times()
+    busy: float = sum(getattr(machine, part, 0.0) for part in ("user", "nice", "system", "steal"))
+    return busy - sum(os.times()[:4])

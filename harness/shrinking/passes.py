@@ -1,4 +1,4 @@
-"""The ways to make a program smaller. An edit names some nodes, and what takes each one's place."""
+"""The passes that make a program smaller. An edit names some nodes, and what replaces each."""
 
 import ast
 import copy
@@ -6,18 +6,31 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from harness.shrinking.names import Definition, blocks, bound, used
+from harness.corpus.names import (
+    Definition,
+    name_bound_by,
+    used,
+)
+from harness.corpus.script import is_import
+from harness.shrinking.analysis import blocks
 
 # None takes a node out of its list.
 Edit = Mapping[Any, ast.AST | list[ast.stmt] | None]
 
 
 def applied(tree: ast.Module, edit: Edit) -> ast.Module:
+    """A copy of the tree with the edit made."""
+
     def rebuilt(value: object) -> object:
         if isinstance(value, list):
-            parts = [(item, rebuilt(item)) for item in value]
-            kept = [new for old, new in parts if new is not None or old is None]
-            return [one for new in kept for one in (new if isinstance(new, list) else [new])]
+            kept: list[object] = []
+            for old in value:
+                new = rebuilt(old)
+                if isinstance(new, list):
+                    kept += new
+                elif new is not None or old is None:
+                    kept.append(new)
+            return kept
         if not isinstance(value, ast.AST):
             return value
         if value in edit:
@@ -35,10 +48,10 @@ def applied(tree: ast.Module, edit: Edit) -> ast.Module:
 
 
 def without_statements(tree: ast.Module) -> Iterator[Edit]:
-    """Large runs first, and from the end, where what never ran is."""
+    """Drops runs of statements: large ones first, and from the end, where what never ran is."""
     for block in blocks(tree):
         # A definition goes by itself once nothing uses it.
-        acts = [node for node in block if not isinstance(node, ast.Import | ast.ImportFrom)]
+        acts = [node for node in block if not is_import(node)]
         size = len(acts) // 2 or 1
         while size:
             for end in range(len(acts), 0, -size):
@@ -47,6 +60,7 @@ def without_statements(tree: ast.Module) -> Iterator[Edit]:
 
 
 def unwrapped(tree: ast.Module) -> Iterator[Edit]:
+    """Drops a block's heading, a decorator, an unpacking or an `assert`, and keeps the rest."""
     for node in ast.walk(tree):
         if isinstance(node, ast.If | ast.For | ast.While | ast.With | ast.Try):
             yield {node: node.body}
@@ -73,13 +87,14 @@ def _single_turns(loop: ast.For) -> Iterator[ast.stmt]:
 
 
 def with_plain_values(tree: ast.Module) -> Iterator[Edit]:
-    """A number in place of what a variable was given frees all that went into it."""
+    """Puts a number in place of what a variable was given, which frees all that went into it."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Assign) and not isinstance(node.value, ast.Constant):
             yield {node.value: ast.Constant(1.0)}
 
 
 def with_simpler_expressions(tree: ast.Module) -> Iterator[Edit]:
+    """Replaces an expression by one of its parts, or by 1."""
     nodes = list(ast.walk(tree))
     fixed = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
     fixed |= {id(node.value) for node in nodes if isinstance(node, ast.Attribute | ast.Expr)}
@@ -90,8 +105,10 @@ def with_simpler_expressions(tree: ast.Module) -> Iterator[Edit]:
             continue
         yield from ({node: part} for part in _parts(node))
         if id(node) not in fixed and not isinstance(node, ast.Constant):
-            is_count = isinstance(node, ast.Attribute | ast.Name)
-            yield from ({node: ast.Constant(n)} for n in ((1.0, 1) if is_count else (1.0,)))
+            yield {node: ast.Constant(1.0)}
+            if isinstance(node, ast.Attribute | ast.Name):
+                # It may be a count.
+                yield {node: ast.Constant(1)}
 
 
 def _parts(node: ast.expr) -> list[ast.expr]:
@@ -110,6 +127,7 @@ def _parts(node: ast.expr) -> list[ast.expr]:
 
 
 def without_arguments(tree: ast.Module) -> Iterator[Edit]:
+    """Drops arguments, elements and entries, and unused parameters with what is passed to them."""
     for node in ast.walk(tree):
         match node:
             case ast.Call(args=arguments, keywords=keywords):
@@ -118,17 +136,16 @@ def without_arguments(tree: ast.Module) -> Iterator[Edit]:
                 yield dict.fromkeys(elements[1:])
                 yield from ({each: None} for each in elements[:8])
             case ast.Dict(keys=keys, values=values):
-                for key, value in zip(keys[:8], values, strict=False):
-                    yield from [{key: None, value: None}] if key else []
+                pairs = zip(keys[:8], values, strict=False)
+                yield from ({key: None, value: None} for key, value in pairs if key)
             case ast.FunctionDef(args=signature) | ast.Lambda(args=signature):
-                parameters, defaults = signature.args, signature.defaults
-                for place, parameter in enumerate(parameters):
+                defaults = dict(zip(signature.args[::-1], signature.defaults[::-1], strict=False))
+                for place, parameter in enumerate(signature.args):
                     if parameter.arg not in used(node):
                         calls = _callers(tree, node)
                         passed = [a for call in calls for a in _passed(call, place, parameter)]
-                        default = defaults[place - len(parameters) :][:1]
-                        has_default = len(parameters) - place <= len(defaults)
-                        yield dict.fromkeys([parameter, *passed, *default[:has_default]])
+                        default = [defaults[parameter]] if parameter in defaults else []
+                        yield dict.fromkeys([parameter, *passed, *default])
 
 
 def _passed(call: ast.Call, place: int, parameter: ast.arg) -> list[ast.expr | ast.keyword]:
@@ -144,8 +161,8 @@ def _callers(tree: ast.Module, function: ast.FunctionDef | ast.Lambda) -> list[a
 
 
 def inlined(tree: ast.Module) -> Iterator[Edit]:
-    """A variable, or a function that is called once, at the place of its use."""
-    bindings = Counter(bound(tree))
+    """Moves a variable, or a function that is called once, to the place of its use."""
+    bindings = Counter(map(name_bound_by, ast.walk(tree)))
     for block in blocks(tree):
         for place, node in enumerate(block):
             match node:
@@ -186,7 +203,7 @@ def _arguments(function: ast.FunctionDef, call: ast.Call) -> dict[str, ast.expr]
 
 
 def with_smaller_numbers(tree: ast.Module) -> Iterator[Edit]:
-    """All of one number together, as the sizes of shapes must agree."""
+    """Lowers all uses of one integer together, as the sizes of shapes must agree."""
     places: dict[int, list[ast.AST]] = {}
     for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and type(node.value) is int and node.value > 1:
@@ -207,7 +224,7 @@ def _calls(tree: ast.AST, name: str) -> list[ast.Call]:
 
 
 # Those that gain the most for a trial come first.
-WAYS: tuple[Callable[[ast.Module], Iterator[Edit]], ...] = (
+PASSES: tuple[Callable[[ast.Module], Iterator[Edit]], ...] = (
     without_statements,
     unwrapped,
     with_plain_values,
