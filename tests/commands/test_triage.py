@@ -82,3 +82,14 @@ def test_triage_of_a_wrong_value_points_at_the_cases_of_its_function(project):
     answer = json.loads(project.jaxbugs("triage", "w.py", *ON_BAD, *flags, code=0).stdout)
     assert (answer["known"], answer["related"]) == ([], ["lib_1", "lib_3"])
     assert f"it calls: `lib_1` ({link}) and `lib_3` (`{link}/[a](b)`)." in answer["reply"]
+
+
+def test_triage_of_a_report_that_the_corpus_has_leaves_the_corpus_as_it_is(project):
+    def corpus():
+        return {path: path.read_bytes() for path in project.folder.glob("[ce]*/long.*")}
+
+    project.jaxbugs("add", "long.py", *ON_BAD, code=0)
+    before = corpus()
+    flags = ("--from", "0.6.0", "--to", "0.6.0", "--no-reduce", "--json")
+    answer = json.loads(project.jaxbugs("triage", "long.py", *ON_BAD, *flags, code=0).stdout)
+    assert answer["known"] == ["long"] and len(before) == 2 and corpus() == before

@@ -46,7 +46,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Candidates:
+class CandidateVersions:
     session: Session
     report: BugReport
     # The release that the report or the draft states, and --jax and --python.

@@ -23,7 +23,7 @@ from harness.intake.symptoms import mismatch, missing_package, missing_submodule
 from harness.plan.columns import REPORTED, Column
 from harness.plan.jobs import Job
 from harness.verdict.outcome import Ending, Outcome
-from harness.workflows.add.candidate_versions import Candidate, Candidates
+from harness.workflows.add.candidate_versions import Candidate, CandidateVersions
 from harness.workflows.shared.session import Session
 
 MAX_REPAIRS = 4
@@ -152,7 +152,7 @@ class BugSearch:
     runs: list[ProgramRun] = field(default_factory=list)
     tried: list[Candidate] = field(default_factory=list)
 
-    def run(self, candidates: Candidates, first: Candidate) -> None:
+    def run(self, candidates: CandidateVersions, first: Candidate) -> None:
         """Tries every program on one candidate after another, and fills in the fields above."""
         own = self._try(first)[0]
         facts = own.finding.facts

@@ -10,7 +10,7 @@ from harness.intake.report import Variant
 from harness.intake.script_to_scenario import SCENARIO, lift_variables
 from harness.intake.second_tries import second_tries
 from harness.intake.symptoms import Mismatch, mismatch, missing_package
-from harness.workflows.add.candidate_versions import Candidate, Candidates
+from harness.workflows.add.candidate_versions import Candidate, CandidateVersions
 from harness.workflows.add.notes import Note, NoteKind, Reason, Refusal
 from harness.workflows.add.programs import BugSearch, Runner
 from harness.workflows.add.proposal import Proposal
@@ -42,7 +42,7 @@ def _drafted(runner: Runner, proposal: Proposal) -> Addition:
             )
         return validate(runner, draft, None)
     stated = versions_of(draft.reported).get("jax") or report.versions.get("jax", "")
-    candidates = Candidates(runner.session, report, stated, proposal.jax, proposal.python)
+    candidates = CandidateVersions(runner.session, report, stated, proposal.jax, proposal.python)
     unpinned = without(draft.dependencies, [*map(name_of, proposal.companions), *draft.sources])
     companions = [*proposal.companions, *candidates.of_its_date(unpinned)]
     first = candidates.first(companions, draft.scenarios[0].env)
@@ -52,7 +52,7 @@ def _drafted(runner: Runner, proposal: Proposal) -> Addition:
 
 
 def _searched(
-    runner: Runner, proposal: Proposal, candidates: Candidates, first: Candidate
+    runner: Runner, proposal: Proposal, candidates: CandidateVersions, first: Candidate
 ) -> Addition:
     report = proposal.report
     readings = [Variant(code) for code in (report.code, *second_tries(report))]
