@@ -75,7 +75,7 @@ def test_late_errors_count_unless_the_file_took_care_of_them(project):
 
 @pytest.mark.real_jax
 def test_a_callback_that_nobody_waits_for_fails_its_scenario(project):
-    from explain.releases import python_with
+    from support.releases import python_with
 
     code = """
         import jax, jax.numpy as jnp
