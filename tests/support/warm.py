@@ -16,6 +16,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from coverage import Coverage
+
 SECONDS_ALLOWED = 600
 STREAMS = ("stdin", "stdout", "stderr")
 # The harness imports these only when it needs them, which is in most tests.
@@ -95,6 +97,8 @@ def become_the_command(job):
     os.chdir(job["cwd"])
     os.environ.clear()
     os.environ.update(job["env"])
+    # The fork goes on measuring. Its children would only pay for starting coverage.
+    os.environ.pop("COVERAGE_PROCESS_CONFIG", None)
     # As `python -m` does.
     sys.path.insert(0, os.getcwd())
     sys.argv[1:] = job["arguments"]
@@ -103,6 +107,9 @@ def become_the_command(job):
 
 if __name__ == "__main__":
     import_harness()
+    if measuring := Coverage.current():
+        # Otherwise each fork would write the imports' lines again.
+        measuring.save()
     # Otherwise each fork's collector would visit, and so copy, all that was imported.
     gc.freeze()
     become_the_command(fork_for_each_job())
