@@ -52,7 +52,9 @@ def command(
         found = _verified(found, shared)
     upgrade = least_upgrade(found)
     if as_json:
-        say_json(audit_json(found, upgrade))
+        answer = audit_json(found, upgrade)
+        # It holds nothing from a run, and an editor must be able to open its places.
+        say_json(answer, verbatim=answer)
     else:
         say_all(audit_lines(found, upgrade))
     return 1 if found.answered(Answer.AFFECTED) else 0

@@ -5,14 +5,13 @@ from typing import Any
 
 import click
 
-from harness.basics.scrubbing import scrub
 from harness.commands.options import backend_option, clone_option, json_option, shared_options
 from harness.commands.running import comparing_options, repository_finder, watched_session
 from harness.plan.options import Options
 from harness.reports.answers import bisect as rendering
 from harness.reports.answers.rules import writing_lines
 from harness.reports.answers.triage import origin_json, origin_line
-from harness.reports.console import printable, say_all, say_json
+from harness.reports.console import say_all, say_answer, say_json
 from harness.workflows.bisect.descent import origins
 from harness.workflows.bisect.workflow import BisectOptions, bisect
 
@@ -44,8 +43,8 @@ def command(shared: Options, as_json: bool, commits: bool, clone: bool, **own: A
         more = {"origins": list(map(origin_json, found))} if descends else {}
         say_json(rendering.as_json(timeline) | more)
     else:
-        say_all(printable(scrub(line)) for line in rendering.timeline_lines(timeline))
-        say_all(map(origin_line, found))
+        say_answer(rendering.timeline_lines(timeline))
+        say_answer(map(origin_line, found))
     if timeline.writing:
         say_all(writing_lines(timeline.writing), err=as_json)
     return 0 if timeline.is_conclusive else 3

@@ -9,7 +9,7 @@ from harness.commands.options import backend_option, json_option, shared_options
 from harness.commands.running import comparing_options, watched_session
 from harness.plan.options import Options
 from harness.reports.answers import check as rendering
-from harness.reports.console import say_json
+from harness.reports.console import say_answer, say_json
 from harness.workflows.check.workflow import CheckOptions, check
 
 
@@ -50,7 +50,7 @@ def command(shared: Options, markdown: bool, as_json: bool, **own: Any) -> int:
     if as_json:
         say_json(rendering.as_json(checked))
     elif markdown:
-        click.echo("\n".join(rendering.as_markdown(checked)))
+        say_answer("\n".join(rendering.as_markdown(checked)).split("\n"))
     else:
-        rendering.print_check(checked)
-    return checked.answer.exit_code
+        say_answer(rendering.as_text(checked))
+    return checked.reason.verdict.exit_code

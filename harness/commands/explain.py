@@ -1,12 +1,10 @@
 """`jaxbugs explain`: names a leaked tracer and who holds it."""
 
-import json
 from dataclasses import asdict
 from typing import Any
 
 import click
 
-from harness.basics.scrubbing import scrub
 from harness.commands.options import (
     OF_A_SIGNATURE,
     OF_THE_CORPUS,
@@ -18,7 +16,7 @@ from harness.commands.options import (
 from harness.commands.running import watched_session
 from harness.plan.options import Options
 from harness.reports.answers.explain import describe
-from harness.reports.console import printable, say, say_all
+from harness.reports.console import say_answer, say_json
 from harness.workflows.explain.leaks import ExplainOptions, explain
 from harness.workflows.explain.model import LeakConclusion
 
@@ -42,8 +40,7 @@ def command(shared: Options, as_json: bool, **own: Any) -> int:
     with watched_session(shared) as session:
         explanation = explain(session, options)
     if as_json:
-        answer = {"conclusion": explanation.conclusion, **asdict(explanation)}
-        say(scrub(json.dumps(answer, indent=2)))
+        say_json({"conclusion": explanation.conclusion, **asdict(explanation)})
     else:
-        say_all(printable(scrub(line)) for line in describe(explanation).split("\n"))
+        say_answer(describe(explanation).split("\n"))
     return EXIT_CODES[explanation.conclusion]

@@ -1,13 +1,12 @@
 """`jaxbugs list`: the corpus, without running anything."""
 
-import json
-
 import click
 
 from harness.commands.options import bundled_option, json_option
 from harness.corpus.workspace import Workspace
 from harness.expectations.bug_history import histories_of
 from harness.reports.bug_history import tell
+from harness.reports.console import one_line, say, say_json
 
 
 @click.command("list")
@@ -32,11 +31,11 @@ def command(patterns: tuple[str, ...], bundled: bool, as_json: bool) -> None:
             }
             for case in cases
         ]
-        click.echo(json.dumps({"cases": entries}, indent=2))
+        say_json({"cases": entries}, verbatim=["cases"])
         return
     width = max(len(case.id) for case in cases)
     for case in cases:
         tags = f" [{', '.join(case.tags)}]" if case.tags else ""
         line = f"{case.id:{width}}  {case.title}{tags}"
         line += f" ({tell(stories[case.id])})" if stories[case.id].trials else ""
-        click.echo("".join(filter(str.isprintable, line)))
+        say(one_line(line))

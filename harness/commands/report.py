@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from harness.commands.options import check_folders, history_option, out_option
-from harness.reports.console import printable
+from harness.reports.console import say, say_answer
 from harness.reports.publish import write_reports
 from harness.reports.run.terminal import overview_lines
 from harness.results.merge import merged_run
@@ -34,7 +34,6 @@ def command(
     check_folders(out, history)
     run = merged_run(files, backends, history)
     write_reports(run, out)
-    for line in overview_lines(run):
-        click.echo(printable(line))
-    click.echo(f"Report: {out / 'index.html'}")
+    say_answer(overview_lines(run))
+    say(f"Report: {out / 'index.html'}")
     return run.exit_code

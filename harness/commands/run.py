@@ -16,11 +16,11 @@ from harness.commands.options import (
 )
 from harness.corpus.matrix import DEFAULT_PROFILE
 from harness.plan.options import Options
-from harness.reports.console import printable, say, say_all
+from harness.reports.console import say, say_all, say_answer
 from harness.reports.page.live import live_page
 from harness.reports.publish import write_reports
 from harness.reports.run.progress import Progress
-from harness.reports.run.terminal import history_lines, print_summary, shard_line
+from harness.reports.run.terminal import history_lines, shard_line, summary
 from harness.workflows.run import RunOptions, plan_run, run_plan
 from harness.workflows.shared.session import open_session
 
@@ -62,7 +62,8 @@ def command(shared: Options, out: Path, **own: Any) -> int:
                 # First, since a reader that has stopped reading can hold up what is printed.
                 write_reports(run, out)
             finally:
-                print_summary(run)
-                say_all(map(printable, history_lines(run) if options.history else ()))
+                say_answer(summary(run))
+                if options.history:
+                    say_answer(history_lines(run))
     say(f"Report: {page}")
     return run.exit_code

@@ -9,7 +9,7 @@ from harness.basics.errors import InputError
 from harness.commands.options import bundled_option, json_option
 from harness.corpus.workspace import Workspace
 from harness.reports.bug_history import tell
-from harness.reports.console import say, say_all, say_json
+from harness.reports.console import say, say_json
 from harness.reports.wording import count
 from harness.workflows.search import Match, search
 
@@ -30,14 +30,13 @@ def command(words: tuple[str, ...], bundled: bool, as_json: bool) -> int:
         raise InputError("there is nothing to search for; give words, a link or a log.")
     matches, known = search(Workspace.find(bundled=bundled), text)
     if as_json:
-        say_json({"matches": list(map(_as_json, matches)), "known": known})
+        say_json({"matches": list(map(_as_json, matches)), "known": known}, verbatim=["matches"])
         return 0 if matches else 1
     for match in matches[:MAX_SHOWN]:
         info = match.story.info
-        say_all([info.id, f"  {info.title}", f"  why:     {match.why}"])
-        say_all(
-            [f"  history: {tell(match.story)}", *[f"  report:  {info.issue}"] * bool(info.issue)]
-        )
+        say(f"{info.id}\n  {info.title}\n  why:     {match.why}\n  history: {tell(match.story)}")
+        if info.issue:
+            say(f"  report:  {info.issue}")
     if len(matches) > MAX_SHOWN:
         say(f"And {len(matches) - MAX_SHOWN} more; --json has them all.")
     if not matches:

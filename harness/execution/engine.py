@@ -29,7 +29,7 @@ class Engine:
             environments=environments,
             executor=Executor(supervisor, cache),
             cache=ResultCache(cache / "results"),
-            costs=Costs(Shelf(cache), snapshot),
+            costs=Costs(snapshot, Shelf(cache)),
             workers=workers,
             observer=observer or Observer(),
             stop=supervisor.stop,

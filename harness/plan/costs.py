@@ -1,6 +1,7 @@
 """How long scenarios took before, and so which to start first and how much time is left."""
 
 import json
+import statistics
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,15 +10,20 @@ from harness.basics.caching import Shelf
 from harness.basics.files import digest
 from harness.environments.model import Request
 from harness.plan.jobs import Job
+from harness.verdict.status import Status
 
 UNKNOWN_SECONDS = 3.0
 _KEY = digest("durations")
 
 
 class Costs:
-    def __init__(self, shelf: Shelf, snapshot: Path) -> None:
+    """The seconds of each scenario: as in the snapshot or, with a shelf, as last seen here."""
+
+    def __init__(self, snapshot: Path, shelf: Shelf | None = None) -> None:
         self._shelf = shelf
-        self._seconds = _from_snapshot(snapshot) | (shelf.get(_KEY, dict[str, float]) or {})
+        self._seconds = _from_snapshot(snapshot)
+        if shelf:
+            self._seconds |= shelf.get(_KEY, dict[str, float]) or {}
 
     def of(self, case: str, scenario: str, column: str) -> float:
         on_any_column = self._seconds.get(f"{case} {scenario}", UNKNOWN_SECONDS)
@@ -27,28 +33,28 @@ class Costs:
         return [self.of(job.case.id, each.name, job.column.name) for each in job.case.scenarios]
 
     def record(self, case: str, scenario: str, column: str, seconds: float) -> None:
-        self._seconds |= _entries(case, scenario, column, seconds)
+        for key in (f"{case} {scenario}", f"{case} {scenario} {column}"):
+            self._seconds[key] = round(seconds, 1)
 
     def save(self) -> None:
-        self._shelf.put(_KEY, self._seconds)
-
-
-def _entries(case: str, scenario: str, column: str, seconds: float) -> dict[str, float]:
-    return dict.fromkeys(
-        [f"{case} {scenario}", f"{case} {scenario} {column}"], round(float(seconds), 1)
-    )
+        if self._shelf:
+            self._shelf.put(_KEY, self._seconds)
 
 
 def _from_snapshot(path: Path) -> dict[str, float]:
-    seconds: dict[str, float] = {}
+    """By "CASE SCENARIO COLUMN" the seconds on a CPU, and by "CASE SCENARIO" their median."""
+    by_scenario: dict[str, dict[str, float]] = {}
     try:
         for result in json.loads(path.read_bytes())["results"]:
-            if result["duration"]:
-                where = result["case"], result["scenario"], result["column"]
-                seconds |= _entries(*where, result["duration"])
+            if Status(result["status"]).ran and result["backend"] == "cpu":
+                columns = by_scenario.setdefault(f"{result['case']} {result['scenario']}", {})
+                columns[result["column"]] = float(result.get("duration", 0))
     except (OSError, ValueError, KeyError, TypeError):
-        # Costs only order the work, so a run goes on without them.
+        # Costs only order and split the work, so a run goes on without them.
         return {}
+    seconds = {name: statistics.median(columns.values()) for name, columns in by_scenario.items()}
+    for name, columns in by_scenario.items():
+        seconds |= {f"{name} {column}": each for column, each in columns.items()}
     return seconds
 
 

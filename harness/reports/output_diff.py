@@ -16,16 +16,17 @@ MAX_VERSIONS_SHOWN = 6
 
 
 def marked_lines(text: str, marked: set[int]) -> Iterator[str]:
-    """A long output is cut down to its marked rows and those around them."""
+    """An output's rows, with `>` before the marked. Of a long one, only those nearest to them."""
+    # Scrubbed before the cuts, as half a secret would pass later.
     rows = scrub(text).removesuffix("\n").split("\n") if text.strip() else ["(nothing)"]
     by_nearness = sorted(
         range(len(rows)), key=lambda n: (n not in marked, not marked & {n - 1, n + 1}, n)
     )
     shown = set(by_nearness[:MAX_ROWS])
     for is_shown, numbers in groupby(range(len(rows)), shown.__contains__):
-        for n in numbers if is_shown else ():
-            yield f"{'>' if n in marked else ' '} {rows[n][:200]}"
-        if not is_shown:
+        if is_shown:
+            yield from (f"{'>' if n in marked else ' '} {rows[n][:200]}" for n in numbers)
+        else:
             yield "  ..."
 
 
@@ -43,7 +44,7 @@ def side_by_side(sides: Sequence[tuple[str, Behaviour]]) -> Iterator[str]:
 
 
 def ignored_line(first: Printout, second: Printout) -> Iterator[str]:
-    if ignored := [repr(first_line(scrub(line), 60)) for line in first.ignored(second)]:
+    if ignored := [repr(first_line(line, 60)) for line in first.ignored(second)]:
         yield f"Ignored, as spelling, last digits or noise: {join(ignored, 4)}."
     if CUT in first.text.split("\n"):
         yield "The output is long, so only its first and last lines were compared."
@@ -54,7 +55,7 @@ def printed_json(state: Behaviour, other: Behaviour) -> dict[str, object]:
     if not isinstance(mine, Printout):
         return {}
     ignored = mine.ignored(theirs) if isinstance(theirs, Printout) else []
-    return {"printed": scrub(mine.text), "ignored": list(map(scrub, ignored))}
+    return {"printed": mine.text, "ignored": ignored}
 
 
 def describe_ratio(ratio: Ratio) -> str:
@@ -62,7 +63,7 @@ def describe_ratio(ratio: Ratio) -> str:
     return (
         f"{ratio.after.median:.3g} against {ratio.before.median:.3g}: {ratio.median:.3g} times as "
         f"long ({ratio.low:.3g} to {ratio.high:.3g} over {len(ratio.after.samples)} runs a side"
-        f"{busy}), by {scrub(ratio.before.source)}."
+        f"{busy}), by {ratio.before.source}."
     )
 
 
@@ -89,7 +90,7 @@ def printed_versions(run: Run) -> Iterator[list[tuple[list[Result], set[int]]]]:
         groups: list[tuple[Printout, list[Result]]] = []
         for result in results:
             printout = Printout.of(result.printed)
-            alike = next((members for known, members in groups if known == printout), None)
+            alike = next((members for known, members in groups if known.agrees(printout)), None)
             if alike is None:
                 groups.append((printout, alike := []))
             alike.append(result)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
+from harness.basics.scrubbing import scrub
 from harness.verdict.status import Status
 
 
@@ -45,7 +46,6 @@ def look_of(status: Status) -> Look:
             return Look("»", "faint", "dim", 15, "", "cannot run there", "was skipped")
         case Status.UNTESTED:
             return Look("·", "faint", "", 15, "", "not part of this run")
-    assert_never(status)
 
 
 def count(number: int, noun: str) -> str:
@@ -60,8 +60,11 @@ def join(names: Sequence[str], limit: int = 12) -> str:
 
 
 def first_line(text: str, limit: int = 200) -> str:
-    line = text.strip().partition("\n")[0]
-    return line if len(line) <= limit else line[: limit - 1] + "…"
+    """The start of a text. It is scrubbed before a cut, as half a secret would pass later."""
+    text = text.strip()
+    if "\n" in text or len(text) > limit:
+        text = scrub(text).partition("\n")[0]
+    return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 def when(date: str) -> str:
@@ -73,7 +76,7 @@ def when(date: str) -> str:
 
 def code(text: str, limit: int = 200) -> str:
     """Text as a code span: the one place where GitHub makes no markup, mention or link of it."""
-    line = first_line(" ".join(text.split()), limit).replace("\0", "\ufffd")
+    line = first_line(" ".join(scrub(text).split()), limit).replace("\0", "\ufffd")
     if not line:
         return ""
     fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)

@@ -1,6 +1,7 @@
 """One run and its results. The field names are those of results.json."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property
 
 from harness.corpus.case import Role
@@ -190,6 +191,13 @@ class LeftOut:
     kept: Status
 
 
+class RunVerdict(Enum):
+    NEWS = auto()
+    NOTHING_RAN = auto()
+    INCOMPLETE = auto()
+    NO_NEWS = auto()
+
+
 @dataclass(frozen=True)
 class Run:
     results: list[Result]
@@ -218,12 +226,23 @@ class Run:
         return [part for part in parts if part not in self.shards]
 
     @property
+    def is_incomplete(self) -> bool:
+        """Whether results that it should have are absent, errors, or of another run."""
+        lacks_shards = self.merged and bool(self.missing_shards)
+        has_errors = any(result.status is Status.ERROR for result in self.results)
+        return self.partial or lacks_shards or bool(self.mismatches) or has_errors
+
+    @property
+    def verdict(self) -> RunVerdict:
+        """The one verdict that the exit code and every format are made from."""
+        if any(result.news for result in self.results):
+            return RunVerdict.NEWS
+        if not any(result.status.ran for result in self.results):
+            return RunVerdict.NOTHING_RAN
+        return RunVerdict.INCOMPLETE if self.is_incomplete else RunVerdict.NO_NEWS
+
+    @property
     def exit_code(self) -> int:
         if self.partial and not self.merged:
             return 130
-        if any(result.news for result in self.results):
-            return 1
-        if self.merged and (self.partial or self.missing_shards or self.mismatches):
-            return 3
-        statuses = {result.status for result in self.results}
-        return 3 if Status.ERROR in statuses or statuses <= {Status.SKIPPED} else 0
+        return {RunVerdict.NO_NEWS: 0, RunVerdict.NEWS: 1}.get(self.verdict, 3)

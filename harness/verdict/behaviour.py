@@ -1,6 +1,6 @@
 """A scenario's status and signature, for comparing one environment with another."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from harness.corpus.case import Scenario, Signature
 from harness.verdict.outcome import Outcome
@@ -15,13 +15,22 @@ class Behaviour:
     status: Status
     # The scenario's own signature where one matched, else the one observed.
     signature: Signature | None = None
-    detail: str = field(default="", compare=False)
+    detail: str = ""
     # With --compare, what it printed or how long it took.
     measure: Printout | Timing | None = None
 
     def is_alike(self, other: "Behaviour") -> bool:
         """Whether both ended in the same way, whatever was measured."""
         return (self.status, self.signature) == (other.status, other.signature)
+
+    def agrees(self, other: "Behaviour") -> bool:
+        """Whether both ended in the same way, and printed the same or took about as long."""
+        match self.measure, other.measure:
+            case Printout() as mine, Printout() as theirs:
+                return self.is_alike(other) and mine.agrees(theirs)
+            case Timing() as earlier, Timing() as later:
+                return self.is_alike(other) and earlier.agrees(later)
+        return self.is_alike(other) and self.measure is other.measure is None
 
     def joined(self, again: "Behaviour") -> "Behaviour":
         """With the measure of another run that ended alike."""

@@ -17,7 +17,7 @@ class Tally:
     runs: int = 0
 
     def after(self, failed: bool) -> "Tally":
-        return Tally(self.failures + failed, self.runs + 1)
+        return Tally(self.failures + 1 if failed else self.failures, self.runs + 1)
 
     @property
     def is_mixed(self) -> bool:
@@ -29,7 +29,7 @@ class Tally:
         return max((MEASURING_RUNS if self.is_mixed else STEADY_RUNS) - self.runs, 0)
 
     def clean_runs_needed(self, odds: int = ODDS) -> int | None:
-        """On the other side, by Fisher's exact test. None where this one fails too rarely."""
+        """The other side's passes that rule out luck, by Fisher's test. None if too many."""
         least = comb(self.runs, self.failures) * odds
         counts = range(1, MOST_RUNS + 1)
         return next((n for n in counts if comb(self.runs + n, self.failures) >= least), None)

@@ -100,9 +100,9 @@ class PrintedLine:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Printout:
-    """What one or more runs in one environment printed. Equal to one with the same values."""
+    """What one or more runs in one environment printed."""
 
     # Of the first run.
     text: str
@@ -148,8 +148,9 @@ class Printout:
         """Whether the wanted words and values stand in a line, in that order and side by side."""
         return all(any(_has(line, part) for line in self.lines) for part in _lines(wanted))
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Printout) and not any(self.differences(other))
+    def agrees(self, other: "Printout") -> bool:
+        """Whether both have the same values. Not `==`, since closeness is not transitive."""
+        return not any(self.differences(other))
 
     def _aligned(
         self, other: "Printout"
@@ -163,7 +164,7 @@ class Printout:
 
 
 def is_close(first: str, second: str) -> bool:
-    """Relative, so that a zero, its sign, an infinity and a NaN each equal only their like."""
+    """Whether two numbers agree to their digits. Zero, infinity and NaN equal only their like."""
     if first == second or (first + second).count("nan") == 2:
         return True
     a, b = float(first), float(second)
@@ -258,13 +259,17 @@ def _tokens(line: str) -> list[Token]:
         elif found["key"]:
             tokens.append(Token(f"{found['key']}={found['stated']}"))
         elif number:
-            group += not brackets
+            if not brackets:
+                group += 1
             tokens.append(Token("int" if _is_int(number) else "float", number, group=group))
         elif word == ")" and wrappers and (stated := wrappers.pop()) is not None:
             tokens[-1:] = [replace(token, stated=tuple(stated)) for token in tokens[-1:]]
         elif word and not (word == "," and brackets):
-            wrappers += [None] * (word == "(")
-            group += word == "[" and not brackets
-            brackets = max(brackets + (word == "[") - (word == "]"), 0)
+            if word == "(":
+                wrappers.append(None)
+            elif word == "[":
+                group, brackets = (group if brackets else group + 1), brackets + 1
+            elif word == "]" and brackets:
+                brackets -= 1
             tokens.append(Token(word))
     return tokens

@@ -20,9 +20,9 @@ class Pace(StrEnum):
     UNKNOWN = "cannot tell"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Timing:
-    """The timings of one environment. Equal to another whose median is within the factor."""
+    """The timings of one environment."""
 
     samples: tuple[float, ...]
     factor: float
@@ -36,10 +36,9 @@ class Timing:
     def joined(self, again: "Timing") -> "Timing":
         return Timing(self.samples + again.samples, self.factor, self.source)
 
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Timing) and 1 / self.factor < other.median / self.median < self.factor
-        )
+    def agrees(self, other: "Timing") -> bool:
+        """Whether the medians lie within the factor. Not `==`, since that is not transitive."""
+        return 1 / self.factor < other.median / self.median < self.factor
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ class Ratio:
 
     @property
     def pace(self) -> Pace:
-        """Every run must agree: on a busy machine by the whole factor, else by half of it."""
+        """Slower or faster if every run says so: by the whole factor if busy, else by half."""
         factor = self.before.factor
         margin = factor if self.was_busy else factor**0.5
         if self.median >= factor and self.low >= margin:
@@ -73,7 +72,7 @@ class Ratio:
         if self.median <= 1 / factor and self.high <= 1 / margin:
             return Pace.FASTER
         reach = factor * factor / margin
-        is_within = self.before == self.after and 1 / reach < self.low and self.high < reach
+        is_within = self.before.agrees(self.after) and 1 / reach < self.low and self.high < reach
         return Pace.SAME if is_within else Pace.UNKNOWN
 
 

@@ -5,12 +5,14 @@ JAXBUGS_CACHE may name a folder that holds a user's files too, so only what we m
 
 import contextlib
 import os
+import re
 import shutil
 from pathlib import Path
 
 from harness.basics.files import named_by_digest
 from harness.basics.settings import cache_folder
 from harness.environments.uv import wheel_cache
+from harness.workflows.bisect.repository import HOMES
 from harness.workflows.shared.session import Session
 
 PARTS = {
@@ -19,31 +21,21 @@ PARTS = {
     "wheels": "wheels that no environment uses",
     "conda": "interpreters from conda-forge",
     "checkouts": "builds of your checkouts",
+    "repositories": "clones made by --clone",
     "results": "cached results",
     "index": "answers of the index",
 }
 # The folders of uv's cache, which jaxbugs 0.1.0 kept directly in wheels/.
-_UV_BUCKETS = (
-    "archive",
-    "builds",
-    "flat-index",
-    "git",
-    "interpreter",
-    "sdists",
-    "simple",
-    "wheels",
-)
+_UV_BUCKET = re.compile(r"(archive|builds|flat-index|git|interpreter|sdists|simple|wheels)-v\d.*")
 
 
 def clean(session: Session, *, keep_results: bool) -> int:
     """Removes what no running command uses, and counts the environments that are kept."""
     cache = cache_folder()
     in_use = session.environments.remove_unused()
-    parts = [
-        "index",
-        *([] if keep_results else ["results"]),
-        *([] if in_use else ["conda", "checkouts"]),
-    ]
+    parts = ["index"] if keep_results else ["index", "results"]
+    if not in_use:
+        parts += ["conda", "checkouts", "repositories"]
     for path in [*_old_wheels(cache), *(path for part in parts for path in _ours(cache, part))]:
         if path.is_dir():
             shutil.rmtree(path, ignore_errors=True)
@@ -53,7 +45,7 @@ def clean(session: Session, *, keep_results: bool) -> int:
 
 
 def disk_use(cache: Path) -> dict[str, int]:
-    """A file with several hard links counts once, under the first part that has it."""
+    """The bytes of each part. A file with several hard links counts once, in the first."""
     seen: set[int] = set()
     sizes = dict.fromkeys(PARTS, 0)
     for part in PARTS:
@@ -72,6 +64,8 @@ def _ours(cache: Path, part: str) -> list[Path]:
     folder = cache / part
     if part == "wheels":
         return [wheel_cache(cache), *_old_wheels(cache)]
+    if part == "repositories":
+        return [folder / name for name in HOMES if (folder / name / ".git").is_dir()]
     if part == "bytecode":
         return list(folder.glob("*.dist-info"))
     downloads = folder.glob("root/pkgs") if part == "conda" else ()
@@ -81,4 +75,4 @@ def _ours(cache: Path, part: str) -> list[Path]:
 def _old_wheels(cache: Path) -> list[Path]:
     if not (cache / "wheels" / "CACHEDIR.TAG").exists():
         return []
-    return [path for name in _UV_BUCKETS for path in cache.glob(f"wheels/{name}-v[0-9]*")]
+    return [path for path in cache.glob("wheels/*") if _UV_BUCKET.fullmatch(path.name)]

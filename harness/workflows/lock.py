@@ -1,10 +1,11 @@
 """The `lock` workflow: brings locks/ into line with what the cases and the matrix ask for."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from harness.basics.clock import now
 from harness.basics.errors import HarnessError, Unavailable
@@ -18,6 +19,8 @@ from harness.environments.resolver import SourceRefused
 from harness.environments.uv import Conflict
 from harness.plan.columns import own_columns
 from harness.workflows.shared.session import Session
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -85,14 +88,8 @@ def _lock_texts(
                 for asked in map(asked_for, _choices(request))
                 if asked in known
             }
-    missing = {request for requests in wanted.values() for request in requests.values()} - set(
-        answers
-    )
-    pool = ThreadPoolExecutor(4)
-    try:
-        answers |= zip(missing, pool.map(lambda r: _resolve(session, r), missing), strict=True)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    missing = {r for requests in wanted.values() for r in requests.values() if r not in answers}
+    answers |= _in_parallel(lambda request: _resolve(session, request), missing)
     files, problems = {}, []
     for column, requests in wanted.items():
         by_case = {
@@ -199,8 +196,13 @@ def resolve_for(
             )
         return PlatformResolution(cells[request])
 
+    return list(_in_parallel(attempt, cells).values())
+
+
+def _in_parallel(work: Callable[[Request], T], requests: Collection[Request]) -> dict[Request, T]:
     pool = ThreadPoolExecutor(4)
     try:
-        return list(pool.map(attempt, cells))
+        return dict(zip(requests, pool.map(work, requests), strict=True))
     finally:
+        # Not `with`, which would hold up Ctrl-C until all were done.
         pool.shutdown(wait=False, cancel_futures=True)

@@ -23,6 +23,7 @@ def result(status: str = "passed", news: str | None = None, **fields: Any) -> Re
         "column": "0.7.2",
         "backend": "cpu",
         "date": DATE,
+        "overrides": [],
     }
     fields = defaults | fields | {"status": Status(status), "news": News(news) if news else None}
     return Result(**fields | {"role": Role(fields["role"])})

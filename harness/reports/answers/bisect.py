@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import groupby
 
-from harness.basics.scrubbing import scrub
 from harness.corpus.case import Rule
 from harness.corpus.conditions import VersionClause
 from harness.reports.output_diff import (
@@ -14,12 +13,12 @@ from harness.reports.output_diff import (
     ratio_json,
     side_by_side,
 )
-from harness.reports.wording import describe_moves
+from harness.reports.wording import describe_moves, first_line
 from harness.verdict.behaviour import Behaviour
 from harness.verdict.printed import Printout
 from harness.verdict.status import Status
 from harness.verdict.timing import Timing
-from harness.workflows.bisect.bisection import Transition
+from harness.workflows.bisect.bisection import TimingDoubt, Transition
 from harness.workflows.bisect.workflow import Timeline
 
 
@@ -28,8 +27,7 @@ def change_json(timeline: Timeline, change: Transition) -> dict[str, object]:
 
     def side(point: int) -> dict[str, object]:
         state, other = search.states[point], search.states[change.before + change.after - point]
-        signature = state.signature_text and scrub(state.signature_text)
-        said = {"version": labels[point], "status": state.status, "signature": signature}
+        said = {"version": labels[point], "status": state.status, "signature": state.signature_text}
         return said | asdict(search.tallies[point]) | printed_json(state, other)
 
     is_blamed = change.commit and change.cause == "this" and change.after == change.before + 1
@@ -51,7 +49,7 @@ def as_json(timeline: Timeline) -> dict[str, object]:
     return {
         "package": timeline.package,
         "changes": [change_json(timeline, change) for change in timeline.changes],
-        "cannot_tell": timeline.doubts,
+        "cannot_tell": list(map(doubt_text, timeline.doubts)),
         "tested": [labels[point] for point in timeline.tested],
         "untested": [labels[point] for point in _untested(timeline)],
         "unstable": [name for name, search in timeline.searches.items() if search.is_unsteady],
@@ -84,11 +82,20 @@ def timeline_lines(timeline: Timeline) -> Iterator[str]:
         if search.evidence and not search.is_unsteady and (rules := timeline.rules.get(name)):
             yield from ("  known_failures = [", *(f"    {rule}," for rule in rules), "  ]")
         yield ""
-    yield from (f"Cannot tell: {doubt}." for doubt in timeline.doubts)
+    yield from (f"Cannot tell: {doubt_text(doubt)}." for doubt in timeline.doubts)
     untested = _untested(timeline)
     yield f"Tested {len(timeline.tested)} of {len(timeline.labels)}." + (
         f" Not tested: {_ranges(timeline.labels, untested)}." if untested else ""
     )
+
+
+def doubt_text(doubt: TimingDoubt) -> str:
+    """Where the timings could not tell, and why."""
+    if doubt.is_one_step:
+        why = "the machine was busy" if doubt.was_busy else "the timings scatter"
+        return f"{doubt.scenario} between {doubt.first} and {doubt.last}: {why}"
+    why = "no single step reaches --factor" if doubt.is_gradual else "the timings scatter"
+    return f"{doubt.scenario} from {doubt.first} to {doubt.last}: {why}"
 
 
 def _as_table(rule: Rule) -> dict[str, object]:
@@ -141,8 +148,10 @@ def _describe(timeline: Timeline, change: Transition) -> Iterator[str]:
 def _words(state: Behaviour) -> str:
     if isinstance(state.measure, Timing):
         return f"{state.status} ({state.measure.median:.2g})"
-    reason = state.signature_text if state.is_evidence else "" if state.status.ran else state.detail
-    return f"{state.status} ({reason[:150]})" if reason else str(state.status)
+    reason = state.signature_text if state.is_evidence else ""
+    if not state.status.ran:
+        reason = " ".join(state.detail.splitlines())
+    return f"{state.status} ({first_line(reason, 150)})" if reason else str(state.status)
 
 
 def _untested(timeline: Timeline) -> list[int]:

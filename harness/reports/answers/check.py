@@ -4,31 +4,24 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
-from harness.basics.scrubbing import scrub
-from harness.reports.console import printable
+from harness.reports.console import Heading, Part, Rows, one_line
 from harness.reports.output_diff import describe_ratio, printed_json, ratio_json, side_by_side
-from harness.reports.wording import code, describe_moves
+from harness.reports.wording import code, describe_moves, look_of
 from harness.verdict.behaviour import Behaviour
 from harness.verdict.status import Status
 from harness.workflows.check.comparison import Comparison
-from harness.workflows.check.conclusion import Pair, says
+from harness.workflows.check.conclusion import Pair, Shift, Why
 from harness.workflows.check.repeats import Counts
 from harness.workflows.check.workflow import Check
 
 
 def as_json(check: Check) -> dict[str, object]:
     def state(side: Behaviour) -> dict[str, object]:
-        signature = side.signature_text and scrub(side.signature_text)
-        return {"status": side.status, "signature": signature, "detail": scrub(side.detail)}
+        return {"status": side.status, "signature": side.signature_text, "detail": side.detail}
 
     return {
-        "verdict": check.answer,
-        "reason": scrub(check.reason),
+        "verdict": check.reason.verdict,
+        "reason": reason_text(check),
         "runs": [
             {
                 "case": c.case,
@@ -51,14 +44,14 @@ def as_json(check: Check) -> dict[str, object]:
         ],
         "base": {"ref": check.base, "commits": check.base_commits} if check.base else None,
         "untested": [each.before.job.case.id for each in check.untested],
-        "sources": list(map(scrub, check.sources)),
+        "sources": check.sources,
         "cases": [
             {
                 "case": each.before.job.case.id,
                 "column": each.before.job.column.name,
                 "jax": each.before.facts.packages.get("jax"),
                 "targeted": each.targeted,
-                "reading": scrub(" ".join(each.before.job.case.reading)),
+                "reading": " ".join(each.before.job.case.reading),
                 "moved": each.after.moved_since(each.before),
                 "scenarios": [
                     {
@@ -76,44 +69,34 @@ def as_json(check: Check) -> dict[str, object]:
     }
 
 
-def print_check(check: Check) -> None:
-    console = Console(width=200, highlight=False)
-
-    def say(line: str, style: str = "") -> None:
-        console.print(Text(printable(scrub(line)), style), soft_wrap=True)
-
+def as_text(check: Check) -> Iterator[Part]:
+    """A table for each case that the change is meant for or has touched, and the verdict last."""
     for each in check.shown:
-        say(f"{each.before.job.case.id} on {_where(each)}", "bold")
+        yield Heading(f"{each.before.job.case.id} on {_where(each)}")
         if reading := each.before.job.case.reading:
-            say(" ".join(reading))
-        say(f"Moved: {_moves(each)}")
-        table = Table("scenario", "role", "before", "after", "", box=box.SIMPLE_HEAD)
-        for p in each.pairs:
-            cells = (p.scenario, p.role, p.before.status, p.after.status, p.effect)
-            table.add_row(*map(Text, cells))
-        console.print(table)
-        for pair in filter(_needs_a_reason, each.pairs):
-            say(f"{pair.scenario}, after: {pair.after.detail}")
-    for line in _measures(check):
-        say(line)
-    for counts in check.counts:
-        say(f"{counts.scenario} {_runs(counts)}")
-    for pair in check.side_effects:
-        say(f"{_lead(check, pair)}: {pair.case} {pair.scenario}")
-    for line in (*_untested(check), _baseline(check)):
-        say(line)
-    if watched := _watched(check):
-        say(watched)
-    say(f"{check.answer}: {check.reason}.", "bold")
+            yield " ".join(reading)
+        yield f"Moved: {_moves(each)}"
+        cells = [
+            (p.scenario, p.role, p.before.status, p.after.status, p.effect) for p in each.pairs
+        ]
+        yield Rows(("scenario", "role", "before", "after", ""), cells)
+        yield from (
+            f"{p.scenario}, after: {p.after.detail}" for p in each.pairs if _needs_a_reason(p)
+        )
+    yield from _measures(check)
+    yield from (f"{counts.scenario} {_runs(counts)}" for counts in check.counts)
+    yield from (f"{_lead(check, p)}: {p.case} {p.scenario}" for p in check.side_effects)
+    yield from filter(None, (*_untested(check), _baseline(check), _watched(check)))
+    yield Heading(f"{check.reason.verdict}: {reason_text(check)}.")
 
 
 def as_markdown(check: Check) -> Iterator[str]:
     def cell(text: str) -> str:
-        return code(scrub(text)).replace("|", "\\|")
+        return code(text).replace("|", "\\|")
 
-    yield f"### jaxbugs check: {check.answer}\n"
-    yield f"With {', '.join(code(scrub(source)) for source in check.sources)}:"
-    yield code(scrub(check.reason), 600)
+    yield f"### jaxbugs check: {check.reason.verdict}\n"
+    yield f"With {', '.join(map(code, check.sources))}:"
+    yield code(reason_text(check), 600)
     yield f"\n{_baseline(check, code)}"
     for each in check.shown:
         yield f"\n{code(each.before.job.case.id)} on {code(_where(each))}."
@@ -123,17 +106,17 @@ def as_markdown(check: Check) -> Iterator[str]:
             after = (
                 f"{p.after.status} {cell(p.after.detail)}" if _needs_a_reason(p) else p.after.status
             )
-            effect = p.effect
+            effect: str = p.effect
             if p in check.side_effects:
                 effect = f"**{effect}**" if check.is_gate else f"**{effect} by accident**"
             yield f"| {cell(p.scenario)} | {p.role} | {p.before.status} | {after} | {effect} |"
     if lines := list(_measures(check)):
         # Indented, it is code whatever it holds.
-        yield "\n" + "\n".join(f"    {printable(line)}" for line in lines)
+        yield "\n" + "\n".join(f"    {one_line(line)}" for line in lines)
     for counts in check.counts:
         yield f"\n{code(counts.scenario)} {_runs(counts)}"
     for line in _untested(check):
-        yield f"\n{code(scrub(line), 400)}"
+        yield f"\n{code(line, 400)}"
     if watched := _watched(check):
         yield f"\n{watched}"
 
@@ -141,7 +124,9 @@ def as_markdown(check: Check) -> Iterator[str]:
 def _lead(check: Check, pair: Pair) -> str:
     if not check.is_gate:
         return f"By accident, {pair.effect}"
-    return "Fixed by the way, in one run" if pair.effect == "fixed" else pair.effect.capitalize()
+    return (
+        "Fixed by the way, in one run" if pair.effect is Shift.FIXED else pair.effect.capitalize()
+    )
 
 
 def _baseline(check: Check, quote: Callable[[str], str] = str) -> str:
@@ -158,7 +143,7 @@ def _untested(check: Check) -> Iterator[str]:
     for each in check.untested:
         first = each.pairs[0]
         state = first.before if first.after.status.ran else first.after
-        yield f"Not tested, for want of a pass to lose: {first.case}: {says(first, state)}"
+        yield f"Not tested, for want of a pass to lose: {first.case}: {_says(first, state)}"
 
 
 def _measures(check: Check) -> Iterator[str]:
@@ -193,3 +178,86 @@ def _moves(comparison: Comparison) -> str:
 def _watched(check: Check) -> str:
     unchanged = sum(each not in (*check.shown, *check.untested) for each in check.comparisons)
     return f"Other cases that use it and did not change: {unchanged}." if unchanged else ""
+
+
+def reason_text(check: Check) -> str:
+    """The ground of a check's verdict, as a sentence without its full stop."""
+    return f"in a second run, {_ground(check)}" if check.reason.in_second_run else _ground(check)
+
+
+def _ground(check: Check) -> str:
+    reason, pairs = check.reason, check.reason.pairs
+    name = before = after = ""
+    if pairs:
+        name, before, after = (
+            pairs[0].scenario,
+            *(_says(pairs[0], s) for s in (pairs[0].before, pairs[0].after)),
+        )
+    cases = list(dict.fromkeys(pair.case for pair in pairs))
+    match reason.why:
+        case Why.FIXED:
+            names = ", ".join(dict.fromkeys(pair.scenario for pair in pairs))
+            return f"{names} reproduced before and passed after, and no control got worse"
+        case Why.NO_BUG_SCENARIO:
+            return "there is no bug scenario to fix"
+        case Why.NOT_REPRODUCED:
+            return f"no bug scenario reproduced before the change: {before}"
+        case Why.STILL_REPRODUCES:
+            return f"{name} still reproduces"
+        case Why.BREAKS_A_GUARD:
+            return f"the change breaks {cases[0]}: {after}"
+        case Why.ERROR_BEFORE:
+            return f"before the change, {before}"
+        case Why.DOES_NOT_PASS:
+            return f"after the change, {after}"
+        case Why.SAME_ENVIRONMENT:
+            return "the change left the environment as it was"
+        case Why.TOO_RARE:
+            return (
+                f"{name} reproduced in only {check.counts[-1].before} runs before the change, too "
+                "few to tell a fix from luck; make it steadier, or give it a `repeat`"
+            )
+        case Why.SOMETIMES_REPRODUCES:
+            return f"{name} still reproduces, though not in every run"
+        case Why.FAILS_LATER:
+            return f"in a later run, {name} gave {pairs[0].after.detail}"
+        case Why.NO_REGRESSION:
+            return (
+                f"of {len(cases)} of the {len(check.comparisons)} cases, {len(pairs)} scenarios "
+                "passed before the change and after it, and none broke"
+            )
+        case Why.REGRESSED:
+            return f"{', '.join(cases)} passed before; now, twice, {after}"
+        case Why.CANNOT_BUILD:
+            return f"the change cannot be built: {reason.about[0]}"
+        case Why.NO_CASE:
+            return f"no case uses {' or '.join(reason.about)}"
+        case Why.UNSTEADY:
+            return (
+                f"{cases[0]} {name} passed twice before the change, and only once in two runs "
+                "after it; if it is flaky, give it a `repeat`"
+            )
+        case Why.NOTHING_PASSED:
+            return f"nothing passed on both sides: {after}"
+        case Why.STOPS_PASSING:
+            return f"after the change, {name} gave {pairs[0].after.detail}"
+        case Why.OTHER_OUTPUT:
+            return (
+                f"the output of {', '.join(reason.about)} changed, but only you know which side "
+                "is right; say so with --expect TEXT"
+            )
+        case Why.SAME_OUTPUT:
+            return "the output has the same values after the change"
+        case Why.FASTER:
+            return f"it is at least {reason.factor:g} times faster after the change"
+        case Why.NOT_FASTER:
+            return f"it is not {reason.factor:g} times faster after the change"
+        case Why.SCATTER:
+            return "cannot tell, since the timings scatter"
+        case Why.NO_TIME:
+            return "cannot tell, since a run gave no time"
+
+
+def _says(pair: Pair, side: Behaviour) -> str:
+    detail = f" ({side.detail})" if side.detail else ""
+    return f"{pair.scenario} {look_of(side.status).past or side.status}{detail}"

@@ -1,7 +1,6 @@
 """What `accept` and `bisect --write` say of the rules that they wrote, or left."""
 
 from collections.abc import Iterator
-from typing import assert_never
 
 from harness.expectations.admissible_results import Flaw, Rejection
 from harness.workflows.bisect.workflow import Writing
@@ -36,7 +35,6 @@ def _flaw(rejection: Rejection) -> str:
                 f"differs from {other.column} with the same release numbers, "
                 "so no `when` tells them apart; if it is flaky, give it `repeat`"
             )
-    assert_never(rejection.flaw)
 
 
 def writing_lines(writing: Writing) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The verdict on a whole run. Every format takes it from here, so that none can look greener."""
+"""A run's verdict in words. Every format takes them from here, so that none can look greener."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from enum import StrEnum
 from harness.basics.clock import now
 from harness.corpus.case import Role
 from harness.reports.wording import count, first_line, join, when
-from harness.results.model import Result, Run
+from harness.results.model import Result, Run, RunVerdict
 from harness.verdict.status import News, Status
 
 MAX_READINGS = 20
@@ -46,14 +46,14 @@ class Overview:
 
 def overview_of(run: Run) -> Overview:
     statuses = Counter(result.status for result in run.results)
-    gaps, unshown = _gaps(run), _unshown(run)
+    unshown = _unshown(run)
     errors: dict[str, list[Result]] = {}
     for result in run.results:
         if result.status is Status.ERROR:
             errors.setdefault(first_line(result.detail), []).append(result)
     return Overview(
-        *_verdict(run, bool(gaps or errors), list(unshown)),
-        gaps=gaps,
+        *_headline(run, list(unshown)),
+        gaps=_gaps(run),
         unshown=list(unshown.values()),
         problems=[Problem(reason, results) for reason, results in errors.items()],
         notes=_notes(run),
@@ -67,7 +67,8 @@ def overview_in_progress(run: Run) -> Overview:
     return replace(
         overview_of(run),
         tone=Tone.NEWS if news else Tone.NEUTRAL,
-        headline=f"In progress: {count(ran, 'result')} so far" + f", {news:,} news" * bool(news),
+        headline=f"In progress: {count(ran, 'result')} so far"
+        + (f", {news:,} news" if news else ""),
         label="in progress",
         gaps=[
             f"Written at {when(now())}. The page reloads by itself; "
@@ -77,16 +78,23 @@ def overview_in_progress(run: Run) -> Overview:
     )
 
 
-def _verdict(run: Run, incomplete: bool, unshown: list[str]) -> tuple[Tone, str, str]:
-    news = Counter(result.news for result in run.results)
-    if label := ", ".join(f"{news[kind]:,} {kind}" for kind in News if news[kind]):
-        if incomplete:
-            return Tone.NEWS, f"News in an incomplete run: {label}", f"{label}, incomplete"
-        return Tone.NEWS, f"News: {label}", label
-    if not any(result.status.ran for result in run.results):
-        return Tone.INCOMPLETE, "Nothing could run", "nothing ran"
-    if incomplete:
-        return Tone.INCOMPLETE, "Incomplete run: no news in the part that ran", "incomplete"
+def _headline(run: Run, unshown: list[str]) -> tuple[Tone, str, str]:
+    match run.verdict:
+        case RunVerdict.NEWS:
+            news = Counter(result.news for result in run.results)
+            label = ", ".join(f"{news[kind]:,} {kind}" for kind in News if news[kind])
+            if run.is_incomplete:
+                return Tone.NEWS, f"News in an incomplete run: {label}", f"{label}, incomplete"
+            return Tone.NEWS, f"News: {label}", label
+        case RunVerdict.NOTHING_RAN:
+            return Tone.INCOMPLETE, "Nothing could run", "nothing ran"
+        case RunVerdict.INCOMPLETE:
+            return Tone.INCOMPLETE, "Incomplete run: no news in the part that ran", "incomplete"
+        case RunVerdict.NO_NEWS:
+            return _no_news(run, unshown)
+
+
+def _no_news(run: Run, unshown: list[str]) -> tuple[Tone, str, str]:
     if run.missing_shards:
         shard = f"shard {run.shards[0]}"
         return Tone.NEUTRAL, f"No news in {shard}", f"{shard} only"
@@ -115,14 +123,14 @@ def _gaps(run: Run) -> list[str]:
     splits = {(shard.plan, shard.count) for shard in run.missing_shards}
     if run.merged and len(splits) > 1:
         gaps.append("The shards come from different plans; give every machine the same arguments.")
-    if not any(result.status.ran for result in run.results):
+    if run.verdict is RunVerdict.NOTHING_RAN:
         gaps.append("No scenario ran, so this run says nothing about any bug.")
     return gaps
 
 
 def _unshown(run: Run) -> dict[str, str]:
     """By a few words for the badge, the sentence that says it in full."""
-    if not any(result.status.ran for result in run.results):
+    if run.verdict is RunVerdict.NOTHING_RAN:
         return {}
     unshown = {}
     bugs = {result.status for result in run.results if result.role is Role.BUG}

@@ -10,8 +10,9 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
+from harness.basics.scrubbing import hide_secrets
 from harness.execution.findings import Finding, Observer
-from harness.reports.console import printable
+from harness.reports.console import one_line
 from harness.reports.run.terminal import describe_result
 from harness.results.from_findings import results_of
 
@@ -20,7 +21,7 @@ LONGEST_SILENCE = 10.0
 
 
 class Progress(Observer):
-    """Writes to stderr, so that stdout holds only a command's answer."""
+    """Shows the engine's work on stderr, so that stdout holds only a command's answer."""
 
     def __init__(self, *, lists_results: bool = False) -> None:
         self._lists_results = lists_results
@@ -45,19 +46,19 @@ class Progress(Observer):
             self._live.start()
         bar = Table.grid(padding=(0, 1))
         bar.add_row(ProgressBar(total, done, width=30), self._position)
-        lines = [Text(f"  {printable(label)}", "dim", no_wrap=True) for label in running[:8]]
+        lines = [Text(f"  {one_line(label)}", "dim", no_wrap=True) for label in running[:8]]
         self._live.update(Group(bar, *lines))
 
     def finished(self, finding: Finding) -> None:
-        """On a terminal only news scrolls by. The closing summary has the reasons for skips."""
-        for result in (
-            results_of(finding) if self._lists_results and finding.job.mode == "run" else ()
-        ):
+        """Lists a job's results. On a terminal only news scrolls by, and skips wait for the end."""
+        if not self._lists_results or finding.job.mode != "run":
+            return
+        for result in results_of(finding):
             if result.news or (result.status.ran and not sys.stderr.isatty()):
                 self.note(f"[{self._position}] {describe_result(result)}")
 
     def note(self, sentence: str) -> None:
-        self._console.print(Text(printable(sentence)), soft_wrap=True)
+        self._console.print(Text(one_line(hide_secrets(sentence))), soft_wrap=True)
         self._last_said = time.monotonic()
 
     def idle(self) -> None:

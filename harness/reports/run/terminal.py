@@ -1,20 +1,14 @@
 """A run as text for the terminal, news first."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from harness.corpus.case import Role
-from harness.reports.console import printable
+from harness.reports.console import Heading, Part, Rows
 from harness.reports.output_diff import printed_lines
 from harness.reports.run.news import NewsItem, change_items, news_items
 from harness.reports.run.overview import overview_of
-from harness.reports.wording import count, join, look_of
+from harness.reports.wording import count, join
 from harness.results.model import Result, Run, Shard
 from harness.verdict.status import GRAVEST_FIRST, Status, roll_up
 
@@ -29,49 +23,25 @@ def describe_result(result: Result) -> str:
     return f"{status}: {where} ({timing})" + (f": {result.detail[:160]}" if result.detail else "")
 
 
-def print_summary(run: Run) -> None:
-    console = Console(highlight=False)
-
-    def say(line: str, style: str = "") -> None:
-        console.print(Text(printable(line), style), soft_wrap=True)
-
-    news = [result for result in run.results if result.news]
-    say(_headline(run, len(news)), "bold")
-    for result in news:
-        say(f"  {describe_result(result)}")
+def summary(run: Run) -> Iterator[Part]:
+    """What `run` prints at its end: the verdict, the news, a table, and what did not run."""
+    overview = overview_of(run)
+    yield Heading(f"{overview.headline}.")
+    yield from (f"  {describe_result(result)}" for result in run.results if result.news)
     ran = [result for result in run.results if result.status is not Status.SKIPPED]
     columns = list(dict.fromkeys((result.column, result.backend) for result in ran))
     if 0 < len(columns) <= _MAX_TABLE_COLUMNS:
-        # A narrow terminal may wrap the lines, but no name is cut short.
-        Console(width=max(console.width, 200)).print(_table(run.results, columns))
-    for line in islice(printed_lines(run), _MAX_PRINTED_LINES):
-        say(line)
-    readings = (case.reading for case in run.cases if case.reading)
-    for line in (
-        *readings,
-        *overview_of(run).unshown,
-        *_reasons(run.results),
-        *(f"warning: {text}" for text in run.warnings),
-    ):
-        say(line)
-    counts = Counter(result.status for result in run.results)
-    cached = sum(result.cached for result in run.results)
-    totals = ", ".join(f"{status} {counts[status]}" for status in GRAVEST_FIRST if counts[status])
-    say(f"Scenarios: {totals or 'none'}" + (f" ({cached} cached)." if cached else "."))
+        yield _table(run.results, columns)
+    yield from islice(printed_lines(run), _MAX_PRINTED_LINES)
+    yield from (case.reading for case in run.cases if case.reading)
+    yield from (*overview.gaps, *overview.unshown, *_reasons(run.results))
+    yield from (f"warning: {text}" for text in run.warnings)
+    counts, cached = overview.tally, sum(result.cached for result in run.results)
+    totals = ", ".join(f"{status} {counts[status]}" for status in GRAVEST_FIRST if status in counts)
+    yield f"Scenarios: {totals or 'none'}" + (f" ({cached} cached)." if cached else ".")
 
 
-def _headline(run: Run, news: int) -> str:
-    start = "Interrupted, so this is partial. " if run.partial else ""
-    if news:
-        return f"{start}News in {news} result{'s' * (news > 1)}:"
-    if not any(result.status.ran for result in run.results):
-        return f"{start}Nothing could run."
-    if any(result.status is Status.ERROR for result in run.results):
-        return f"{start}No news, but some cells ended in an error."
-    return f"{start}{overview_of(run).headline}."
-
-
-def _table(results: Sequence[Result], columns: Sequence[tuple[str, str]]) -> Table:
+def _table(results: Sequence[Result], columns: Sequence[tuple[str, str]]) -> Rows:
     """A row for each case, by its bug scenarios; for a single case, a row for each scenario."""
     one_case = len({result.case for result in results}) == 1
     rows: dict[str, dict[tuple[str, str], list[Status]]] = {}
@@ -81,12 +51,11 @@ def _table(results: Sequence[Result], columns: Sequence[tuple[str, str]]) -> Tab
             cell = rows.setdefault(row, {}).setdefault((result.column, result.backend), [])
             cell.append(result.status)
     headers = [name if backend == "cpu" else f"{name} {backend}" for name, backend in columns]
-    table = Table("", *headers, box=box.SIMPLE_HEAD)
-    for row, cells in rows.items():
-        statuses = {column: roll_up(found) for column, found in cells.items()}
-        texts = {column: Text(s, look_of(s).style) for column, s in statuses.items()}
-        table.add_row(Text(printable(row)), *(texts.get(column, "") for column in columns))
-    return table
+    lines = [
+        [row, *(roll_up(cells[column]) if column in cells else "" for column in columns)]
+        for row, cells in rows.items()
+    ]
+    return Rows(["", *headers], lines)
 
 
 def _reasons(results: Sequence[Result]) -> Iterator[str]:

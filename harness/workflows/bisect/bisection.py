@@ -42,6 +42,19 @@ class Transition:
     ratio: Ratio | None = None
 
 
+@dataclass(frozen=True)
+class TimingDoubt:
+    """A stretch over which the timings could not tell whether a scenario's pace changed."""
+
+    scenario: str
+    first: str
+    last: str
+    is_one_step: bool = False
+    was_busy: bool = False
+    # The ends differ by the factor, though no step between them does.
+    is_gradual: bool = False
+
+
 class Bisection:
     def __init__(
         self,
@@ -62,8 +75,7 @@ class Bisection:
         self.findings: dict[int, Finding] = {}
         # The runs of a newer release among an older one's companions.
         self.crossed: list[Finding] = []
-        # Sentences on what the timings could not tell.
-        self.doubts: list[str] = []
+        self.doubts: list[TimingDoubt] = []
         self._comparing = comparing
         self._session = session
         self._job = cache(line.job)
@@ -92,9 +104,12 @@ class Bisection:
 
     def _test(self, names: Mapping[int, Sequence[str]], *, again: bool) -> None:
         """Runs each point's scenarios: all at once, or one by one where they are timed."""
-        singly = ({point: [name]} for point, some in names.items() for name in some)
-        for batch in singly if self._comparing.by == TIME else [names]:
-            self._run(batch, again)
+        if self._comparing.by == TIME:
+            for point, some in names.items():
+                for name in some:
+                    self._run({point: [name]}, again)
+        else:
+            self._run(names, again)
         self._run({point: self._controls_due(point, some) for point, some in names.items()}, again)
         for point, some in names.items():
             for name in some:
@@ -119,28 +134,27 @@ class Bisection:
         ratio = self._comparing.ratio(self._session, self._job(before), self._job(after), name)
         if ratio and ratio.pace in (Pace.SLOWER, Pace.FASTER):
             return replace(self._explain(name, before, after), ratio=ratio)
-        labels = self.line.labels
-        reason = "the machine was busy" if ratio and ratio.was_busy else "the timings scatter"
+        ends = self.line.labels[before], self.line.labels[after]
         if not ratio or ratio.pace is Pace.UNKNOWN:
-            self.doubts.append(f"{name} between {labels[before]} and {labels[after]}: {reason}")
+            was_busy = ratio is not None and ratio.was_busy
+            self.doubts.append(TimingDoubt(name, *ends, is_one_step=True, was_busy=was_busy))
         return None
 
-    def _doubt_of(self, name: str) -> str:
+    def _doubt_of(self, name: str) -> TimingDoubt | None:
         """Where no step was found, "no change" needs all the timings to lie close together."""
         states, labels = self.searches[name].states, self.line.labels
         timings = {p: s.measure for p, s in states.items() if isinstance(s.measure, Timing)}
         if not timings or any(change.scenario == name for change in self.changes):
-            return ""
+            return None
         ends = (pick(timings, key=lambda point: timings[point].median) for pick in (min, max))
         first, last = sorted(ends)
         if first == last or Ratio(timings[first], timings[last]).pace is Pace.SAME:
-            return ""
+            return None
         ratio = self._comparing.ratio(self._session, self._job(first), self._job(last), name)
         if ratio and ratio.pace is Pace.SAME:
-            return ""
-        is_gradual = ratio and ratio.pace is not Pace.UNKNOWN
-        reason = "no single step reaches --factor" if is_gradual else "the timings scatter"
-        return f"{name} from {labels[first]} to {labels[last]}: {reason}"
+            return None
+        is_gradual = ratio is not None and ratio.pace is not Pace.UNKNOWN
+        return TimingDoubt(name, labels[first], labels[last], is_gradual=is_gradual)
 
     def _controls_due(self, point: int, names: Sequence[str]) -> list[str]:
         """A pass needs no control, so these run only where their scenario failed."""
@@ -176,17 +190,19 @@ class Bisection:
             [crossed] = self._session.run([job])
             self.crossed.append(crossed)
             state, states = self._state(crossed, name), self.searches[name].states
-            for _ in range(FIRST_RUNS[self._comparing.by] * bool(self._comparing.by)):
+            reruns = FIRST_RUNS[self._comparing.by] if self._comparing.by else 0
+            for _ in range(reruns):
                 [rerun] = self._session.run([job.only([name])], again=True)
                 state = state.joined(
                     self._state(replace(crossed, outcomes=crossed.outcomes | rerun.outcomes), name)
                 )
-            if self.searches[name].is_unsteady or states[before] == state == states[after]:
+            like_older, like_newer = state.agrees(states[before]), state.agrees(states[after])
+            if self.searches[name].is_unsteady or (like_older and like_newer):
                 # One run of a flaky scenario tells nothing.
                 cause = "unknown"
-            elif state == states[before]:
+            elif like_older:
                 cause = "others"
-            elif state == states[after] and set(crossed.moved_since(older)) <= set(own):
+            elif like_newer and set(crossed.moved_since(older)) <= set(own):
                 cause = "this"
         return Transition(name, before, after, others, cause)
 
@@ -197,21 +213,14 @@ class Bisection:
             return change
 
         def acts_like(job: Job, among: int, moving: set[str]) -> int | None:
-            """Nothing counts if more moved than was meant to."""
+            """The side whose outcome the job has. None if more moved than was meant to."""
             case = replace(job.case, scenarios=job.case.with_controls([name]))
             [crossed] = self._session.run([replace(job, case=case)])
-            moved = set(crossed.moved_since(self.findings[among])) - set(
-                self._own_packages(crossed) if crossed.environment else ()
-            )
+            own = self._own_packages(crossed) if crossed.environment else ()
+            if set(crossed.moved_since(self.findings[among])) - {*own, *moving}:
+                return None
             state = self._state(crossed, name)
-            return next(
-                (
-                    p
-                    for p in (change.before, change.after)
-                    if moved <= moving and states[p] == state
-                ),
-                None,
-            )
+            return next((p for p in (change.before, change.after) if states[p].agrees(state)), None)
 
         newer = line.job(change.after, among=change.before)
         side = acts_like(newer, change.before, set())
@@ -227,11 +236,9 @@ class Bisection:
         if side == change.before:
             return replace(change, cause="others")
         side = acts_like(line.job(change.before, among=change.after), change.after, set())
-        return (
-            change
-            if side is None
-            else replace(change, cause="this" if side == change.before else "others")
-        )
+        if side is None:
+            return change
+        return replace(change, cause="this" if side == change.before else "others")
 
     def _own_packages(self, finding: Finding) -> Sequence[str]:
         if isinstance(self.line, Commits) and finding.request:

@@ -31,7 +31,7 @@ class Origin:
 
     @property
     def package(self) -> str:
-        """Empty where several moved, and no run told them apart."""
+        """The package that makes the change. Empty where no run told the movers apart."""
         if self.jaxlib:
             return "jaxlib"
         return self.timeline.package if self.change.cause == "this" else ""
@@ -44,13 +44,16 @@ class Origin:
 def origins(
     session: Session, options: BisectOptions, timeline: Timeline, repository_for: RepositoryFor
 ) -> Iterator[Origin]:
+    """Follows each change of a timeline down to its package and, with a checkout, its commit."""
     for change in timeline.changes:
-        narrowed = replace(session, options=replace(session.options, scenarios=(change.scenario,)))
-        origin, own = Origin(timeline, change), replace(options, write=False)
+        origin, own = (
+            Origin(timeline, change),
+            replace(options, scenario=change.scenario, write=False),
+        )
         if change.cause != "this" and timeline.package == "jax":
-            origin, own = _in_companion(narrowed, own, origin)
+            origin, own = _in_companion(session, own, origin)
         if origin.package and (repo := repository_for(origin.package)):
-            origin = _in_commits(narrowed, own, origin, repo)
+            origin = _in_commits(session, own, origin, repo)
         yield origin
 
 
@@ -68,8 +71,10 @@ def _in_companion(
     )
     for name in suspects[:MAX_SUSPECTS]:
         old, new = moved[name]
-        for jax in reversed(origin.versions) if old and new else ():
-            own = replace(options, package=name, jax=jax, first=str(old), last=str(new))
+        if not (old and new):
+            continue
+        for jax in reversed(origin.versions):
+            own = replace(options, package=name, jax=jax, first=old, last=new)
             try:
                 timeline = bisect(session, own)
             except (HarnessError, InputError):
@@ -104,6 +109,5 @@ def _in_commits(session: Session, options: BisectOptions, origin: Origin, repo: 
 
 def _is_alike(one: Origin, other: Origin) -> bool:
     mine, theirs = (each.timeline.searches[each.change.scenario].states for each in (one, other))
-    return mine[one.change.before].is_alike(theirs[other.change.before]) and mine[
-        one.change.after
-    ].is_alike(theirs[other.change.after])
+    sides = (one.change.before, other.change.before), (one.change.after, other.change.after)
+    return all(mine[a].is_alike(theirs[b]) for a, b in sides)

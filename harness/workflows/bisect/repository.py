@@ -80,7 +80,9 @@ class Repository:
         )
         home = HOMES.get(package) or (f"https://github.com/{remote[1]}" if remote else "")
         number = re.search(r"(?:pull request |PR |\()#(\d+)", subject)
-        pull = "" if not number else f"{home}/pull/{number[1]}" if home else f"#{number[1]}"
+        pull = ""
+        if number:
+            pull = f"{home}/pull/{number[1]}" if home else f"#{number[1]}"
         return Commit(
             commit, subject, self.date_of(commit)[:10], home and f"{home}/commit/{commit}", pull
         )

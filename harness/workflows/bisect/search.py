@@ -1,4 +1,22 @@
-"""Which points to try next, and what the points tried show. Pure: points are just indexes."""
+"""Which points to try next, and what the points tried show. Pure: a point is just an index.
+
+A plain binary search needs one change between two ends that differ. Here a bug may come and go, a
+point may not run at all, and a run may be lucky. Take ten points, where `.` passes, `X` fails and
+`?` cannot be tested, with the samples 0, 5 and 9:
+
+    point    0 1 2 3 4 5 6 7 8 9
+    truth    . . . ? X X X . . .
+
+1. The samples run. 0 and 5 differ, and so do 5 and 9: there are two changes to narrow.
+2. Each change is halved (`to_try`). 3 cannot be tested, so the search works inwards from both
+   ends, with 2 and then 4. On the other side, 7 passes and 6 fails.
+3. Nothing is left to try inside (2, 4) and (6, 7). Those are the changes, and the first says that
+   3 lies untested between its sides.
+4. Each side runs five times in all (`to_confirm`). A point that fails only sometimes counts as
+   failing, and its neighbour must then pass often enough to rule out luck (verdict/chance.py).
+
+If all samples agree, a spread of further points runs before the answer is "no change".
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -49,7 +67,9 @@ class BisectSearch:
     def changes(self) -> list[tuple[int, int]]:
         if self.gave_up:
             return []
-        return [(a, b) for a, b in pairwise(self.evidence) if self.states[a] != self.states[b]]
+        return [
+            (a, b) for a, b in pairwise(self.evidence) if not self.states[a].agrees(self.states[b])
+        ]
 
     def to_try(self) -> set[int]:
         if self.gave_up:
@@ -81,7 +101,7 @@ class BisectSearch:
         return {point for change in self.changes() for point in self._short_of_runs(change)}
 
     def record(self, point: int, state: Behaviour) -> None:
-        """A point that fails in some runs counts as failing."""
+        """Takes in one run of a point. A point that fails in some runs counts as failing."""
         is_first = point not in self.states
         first = self.states.setdefault(point, state)
         tally = self.tallies.get(point, Tally()).after(state.status is not Status.PASSED)

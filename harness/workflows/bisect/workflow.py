@@ -16,7 +16,7 @@ from harness.expectations.rule_writing.writer import revise
 from harness.plan.options import Options
 from harness.results.from_findings import result_of
 from harness.results.model import Result
-from harness.workflows.bisect.bisection import Bisection, Transition
+from harness.workflows.bisect.bisection import Bisection, TimingDoubt, Transition
 from harness.workflows.bisect.commits import Commits
 from harness.workflows.bisect.releases import Candidates, JaxReleases, PackageReleases, Subject
 from harness.workflows.bisect.search import BisectSearch
@@ -28,6 +28,8 @@ from harness.workflows.shared.session import Session
 @dataclass(frozen=True)
 class BisectOptions:
     pattern: str
+    # Only this scenario, in place of those of --scenario.
+    scenario: str = ""
     package: str = "jax"
     repo: Path | None = None
     first: str = ""
@@ -64,8 +66,7 @@ class Timeline:
     changes: Sequence[Transition]
     # Each scenario's `known_failures` with these findings taken in; none for commits.
     rules: Mapping[str, Sequence[Rule]]
-    # What the timings could not tell.
-    doubts: Sequence[str] = ()
+    doubts: Sequence[TimingDoubt] = ()
     writing: Writing | None = None
 
     @property
@@ -79,8 +80,12 @@ class Timeline:
 
 
 def bisect(session: Session, options: BisectOptions) -> Timeline:
+    """Finds where a case's outcomes change, and the rules that follow. Writes them if asked."""
     whole = session.workspace.select_one(options.pattern)
     [case] = session.overridden([whole])
+    wanted = [options.scenario] if options.scenario else session.options.scenarios
+    if options.scenario:
+        case = case.selecting(wanted)
     line = _line(session, case, options)
     if case.pytest and line.labels:
         case = with_tests(session, [line.job(point) for point in line.samples])[0].case
@@ -88,7 +93,7 @@ def bisect(session: Session, options: BisectOptions) -> Timeline:
     if case.reading:
         session.observer.note(" ".join(case.reading))
     others = [scenario for scenario in case.scenarios if scenario.role is not Role.CONTROL]
-    named = [scenario for scenario in case.scenarios if scenario.name in session.options.scenarios]
+    named = [scenario for scenario in case.scenarios if scenario.name in wanted]
     bisection = Bisection(
         session, line, named or others or case.scenarios, options.quick, options.comparing
     )

@@ -15,7 +15,7 @@ from harness.plan.columns import LATEST, REPORTED, Column, own_columns
 from harness.plan.jobs import Job
 from harness.verdict.signatures import observed_signature
 from harness.verdict.status import Status
-from harness.workflows.check.conclusion import CheckVerdict, Pair, conclude
+from harness.workflows.check.conclusion import CheckReason, CheckVerdict, Pair, Shift, Why, conclude
 from harness.workflows.check.repeats import Counts, count_runs
 from harness.workflows.shared.pytest_collection import with_tests
 from harness.workflows.shared.session import Session
@@ -62,27 +62,30 @@ class Checker:
         column = column or Column(LATEST, LATEST)
         return [c for c in cases if column.covers(c) and self._uses_source(self.job(c, column))]
 
-    def verdict(self, comparisons: Sequence[Comparison]) -> tuple[CheckVerdict, str, list[Counts]]:
-        answer, reason = conclude([pair for each in comparisons for pair in each.pairs])
-        if answer is not CheckVerdict.FIXED:
-            return answer, reason, []
-        fixed = [c for c in comparisons if c.targeted and any(p.effect == "fixed" for p in c.pairs)]
+    def verdict(self, comparisons: Sequence[Comparison]) -> tuple[CheckReason, list[Counts]]:
+        """Whether the change is a fix. What seems one must hold in further runs of both sides."""
+        reason = conclude([pair for each in comparisons for pair in each.pairs])
+        if reason.verdict is not CheckVerdict.FIXED:
+            return reason, []
+        fixed = [
+            c for c in comparisons if c.targeted and Shift.FIXED in (p.effect for p in c.pairs)
+        ]
         for each in fixed:
             old, new = each.before.environment, each.after.environment
             if old and new and old.python == new.python:
-                return CheckVerdict.INCONCLUSIVE, "the change left the environment as it was", []
+                return CheckReason(Why.SAME_ENVIRONMENT), []
         repeats = self.session.run([each.after.job for each in fixed], again=True)
         again = [replace(each, after=after) for each, after in zip(fixed, repeats, strict=True)]
-        second, why = conclude([pair for each in again for pair in each.pairs])
-        if second is not CheckVerdict.FIXED:
-            return second, f"in a second run, {why}", []
+        second = conclude([pair for each in again for pair in each.pairs])
+        if second.verdict is not CheckVerdict.FIXED:
+            return replace(second, in_second_run=True), []
         counts = []
         for each in fixed:
-            for pair in (p for p in each.pairs if p.role is Role.BUG and p.effect == "fixed"):
+            for pair in (p for p in each.pairs if p.role is Role.BUG and p.effect is Shift.FIXED):
                 counts.append(count_runs(self.session, each.before.job, each.after.job, pair))
                 if objection := counts[-1].objection:
-                    return *objection, counts
-        return answer, reason, counts
+                    return objection, counts
+        return reason, counts
 
     def job(self, case: Case, column: Column) -> Job:
         planner = replace(self.session.planner, backend_required=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 from harness.corpus.case import Role
 from harness.verdict.behaviour import Behaviour
@@ -20,7 +20,17 @@ class CheckVerdict(StrEnum):
     def exit_code(self) -> int:
         if self is CheckVerdict.INCONCLUSIVE:
             return 3
-        return int(self in (CheckVerdict.NOT_FIXED, CheckVerdict.REGRESSED))
+        return 1 if self in (CheckVerdict.NOT_FIXED, CheckVerdict.REGRESSED) else 0
+
+
+class Shift(StrEnum):
+    """What a change did to one scenario."""
+
+    NONE = ""
+    FIXED = "fixed"
+    BROKEN = "broken"
+    CHANGED = "changed"
+    NOT_RUN = "not run"
 
 
 @dataclass(frozen=True)
@@ -34,57 +44,80 @@ class Pair:
     targeted: bool = True
 
     @property
-    def effect(self) -> str:
+    def effect(self) -> Shift:
         before, after = self.before.status, self.after.status
-        if before is Status.PASSED and after is not Status.PASSED:
-            return "broken" if after.ran else "not run"
-        if before is Status.REPRODUCED and after is Status.PASSED:
-            return "fixed"
-        return "" if self.before == self.after else "changed" if after.ran else "not run"
+        if self.before.is_alike(self.after):
+            return Shift.NONE
+        if not after.ran:
+            return Shift.NOT_RUN
+        if before is Status.PASSED:
+            return Shift.BROKEN
+        is_fixed = before is Status.REPRODUCED and after is Status.PASSED
+        return Shift.FIXED if is_fixed else Shift.CHANGED
 
 
-def conclude(pairs: Sequence[Pair]) -> tuple[CheckVerdict, str]:
+class Why(Enum):
+    """The ground of a verdict. reports/answers/check.py has the sentence of each."""
+
+    FIXED = auto()
+    NO_BUG_SCENARIO = auto()
+    NOT_REPRODUCED = auto()
+    STILL_REPRODUCES = auto()
+    BREAKS_A_GUARD = auto()
+    DOES_NOT_PASS = auto()
+    SAME_ENVIRONMENT = auto()
+    TOO_RARE = auto()
+    SOMETIMES_REPRODUCES = auto()
+    FAILS_LATER = auto()
+    # Of the gate.
+    NO_REGRESSION = auto()
+    REGRESSED = auto()
+    CANNOT_BUILD = auto()
+    NO_CASE = auto()
+    UNSTEADY = auto()
+    ERROR_BEFORE = auto()
+    NOTHING_PASSED = auto()
+    # With --compare.
+    STOPS_PASSING = auto()
+    OTHER_OUTPUT = auto()
+    SAME_OUTPUT = auto()
+    FASTER = auto()
+    NOT_FASTER = auto()
+    SCATTER = auto()
+    NO_TIME = auto()
+
+
+@dataclass(frozen=True)
+class CheckReason:
+    """A verdict, its ground, and the facts that the ground is about."""
+
+    why: Why
+    pairs: Sequence[Pair] = ()
+    # Packages, scenarios, or the message of a build that failed.
+    about: Sequence[str] = ()
+    factor: float = 0.0
+    in_second_run: bool = False
+    verdict: CheckVerdict = CheckVerdict.INCONCLUSIVE
+
+
+def conclude(pairs: Sequence[Pair]) -> CheckReason:
+    """Fixed only if a bug reproduced before, every bug passes after, and no guard broke."""
     bugs = [pair for pair in pairs if pair.targeted and pair.role is Role.BUG]
     if not bugs:
-        return CheckVerdict.INCONCLUSIVE, "there is no bug scenario to fix"
+        return CheckReason(Why.NO_BUG_SCENARIO)
     reproduced = [pair for pair in bugs if pair.before.status is Status.REPRODUCED]
     if not reproduced:
-        first = says(bugs[0], bugs[0].before)
-        return CheckVerdict.INCONCLUSIVE, f"no bug scenario reproduced before the change: {first}"
-    for pair in bugs:
-        if pair.after.status is Status.REPRODUCED:
-            return CheckVerdict.NOT_FIXED, f"{pair.scenario} still reproduces"
+        return CheckReason(Why.NOT_REPRODUCED, bugs)
+    if left := [pair for pair in bugs if pair.after.status is Status.REPRODUCED]:
+        return CheckReason(Why.STILL_REPRODUCES, left, verdict=CheckVerdict.NOT_FIXED)
     for pair in pairs:
         is_guard = pair.role is Role.CONTROL or (pair.role is Role.BUG and not pair.targeted)
-        if is_guard and pair.effect == "broken":
-            return (
-                CheckVerdict.INCONCLUSIVE,
-                f"the change breaks {pair.case}: {says(pair, pair.after)}",
-            )
+        if is_guard and pair.effect is Shift.BROKEN:
+            return CheckReason(Why.BREAKS_A_GUARD, [pair])
     for pair in pairs:
-        must_pass = pair in bugs or (
-            pair.role is Role.CONTROL and pair.before.status is Status.PASSED
-        )
+        was_a_control = pair.role is Role.CONTROL and pair.before.status is Status.PASSED
+        must_pass = pair.targeted and (pair in bugs or was_a_control)
         never_applies = pair.before.status is pair.after.status is Status.SKIPPED
-        if (
-            pair.targeted
-            and must_pass
-            and pair.after.status is not Status.PASSED
-            and not never_applies
-        ):
-            return CheckVerdict.INCONCLUSIVE, f"after the change, {says(pair, pair.after)}"
-    names = ", ".join(dict.fromkeys(pair.scenario for pair in reproduced))
-    return (
-        CheckVerdict.FIXED,
-        f"{names} reproduced before and passed after, and no control got worse",
-    )
-
-
-def says(pair: Pair, state: Behaviour) -> str:
-    verb = {
-        Status.ERROR: "ended in an error",
-        Status.MASKED: "was masked",
-        Status.SKIPPED: "was skipped",
-    }
-    detail = f" ({state.detail})" if state.detail else ""
-    return f"{pair.scenario} {verb.get(state.status, state.status)}{detail}"
+        if must_pass and pair.after.status is not Status.PASSED and not never_applies:
+            return CheckReason(Why.DOES_NOT_PASS, [pair])
+    return CheckReason(Why.FIXED, reproduced, verdict=CheckVerdict.FIXED)

@@ -11,7 +11,7 @@ from harness.plan.jobs import Job
 from harness.plan.planner import uses
 from harness.verdict.status import Status
 from harness.workflows.check.comparison import Checker, Comparison, adopting
-from harness.workflows.check.conclusion import CheckVerdict, Pair, says
+from harness.workflows.check.conclusion import CheckReason, CheckVerdict, Pair, Shift, Why
 from harness.workflows.shared.pytest_collection import with_tests
 
 # How many JAX releases a case is tried on, to find one where something of it passes.
@@ -23,19 +23,19 @@ class Gate:
     checker: Checker
     column: Column | None
 
-    def run(self, cases: Sequence[Case], named: bool) -> tuple[CheckVerdict, str, list[Comparison]]:
-        """Cases that were `named` run whether or not they seem to use the package."""
+    def run(self, cases: Sequence[Case], named: bool) -> tuple[CheckReason, list[Comparison]]:
+        """Runs the cases that use the changed package, or all if `named`, before and after."""
         try:
             packages = self._packages(cases[0])
         except (HarnessError, Unavailable) as error:
-            return CheckVerdict.INCONCLUSIVE, f"the change cannot be built: {error}", []
+            return CheckReason(Why.CANNOT_BUILD, about=[str(error)]), []
         planner = self.checker.session.planner
         users = [c for c in cases if named or any(uses(planner, c, name) for name in packages)]
         users = [case for case in users if not self.column or self.column.covers(case)]
         if not users:
-            return CheckVerdict.INCONCLUSIVE, f"no case uses {' or '.join(packages)}", []
+            return CheckReason(Why.NO_CASE, about=packages), []
         comparisons = self.checker.changed(self._baselines(users), targeted=False)
-        return *self._verdict(comparisons), comparisons
+        return self._verdict(comparisons), comparisons
 
     def _packages(self, case: Case) -> list[str]:
         session = self.checker.session
@@ -65,36 +65,22 @@ class Gate:
             return [self.checker.job(case, self.column)]
         return list(self.checker.candidates(case))
 
-    def _verdict(self, comparisons: Sequence[Comparison]) -> tuple[CheckVerdict, str]:
+    def _verdict(self, comparisons: Sequence[Comparison]) -> CheckReason:
         pairs = [pair for each in comparisons for pair in each.pairs]
         confirmed, unsteady = self._second_run([c for c in comparisons if _broken(c.pairs)])
         if confirmed:
-            cases = ", ".join(dict.fromkeys(pair.case for pair in confirmed))
-            first = confirmed[0]
-            return (
-                CheckVerdict.REGRESSED,
-                f"{cases} passed before; now, twice, {says(first, first.after)}",
-            )
+            return CheckReason(Why.REGRESSED, confirmed, verdict=CheckVerdict.REGRESSED)
         if unsteady:
-            return CheckVerdict.INCONCLUSIVE, (
-                f"{unsteady[0].case} {unsteady[0].scenario} passed twice before the change, and "
-                "only once in two runs after it; if it is flaky, give it a `repeat`"
-            )
+            return CheckReason(Why.UNSTEADY, unsteady)
         for pair in pairs:
-            for side, state in (("before", pair.before), ("after", pair.after)):
-                if state.status is Status.ERROR:
-                    return CheckVerdict.INCONCLUSIVE, f"{side} the change, {says(pair, state)}"
-        kept = [p for p in pairs if p.before.status is p.after.status is Status.PASSED]
-        if not kept:
-            first = next((p for p in pairs if p.before.status is Status.PASSED), pairs[0])
-            return (
-                CheckVerdict.INCONCLUSIVE,
-                f"nothing passed on both sides: {says(first, first.after)}",
-            )
-        return CheckVerdict.NO_REGRESSION, (
-            f"of {len({p.case for p in kept})} of the {len(comparisons)} cases, "
-            f"{len(kept)} scenarios passed before the change and after it, and none broke"
-        )
+            if pair.before.status is Status.ERROR:
+                return CheckReason(Why.ERROR_BEFORE, [pair])
+            if pair.after.status is Status.ERROR:
+                return CheckReason(Why.DOES_NOT_PASS, [pair])
+        passed = [pair for pair in pairs if pair.before.status is Status.PASSED]
+        if kept := [pair for pair in passed if pair.after.status is Status.PASSED]:
+            return CheckReason(Why.NO_REGRESSION, kept, verdict=CheckVerdict.NO_REGRESSION)
+        return CheckReason(Why.NOTHING_PASSED, passed or pairs)
 
     def _second_run(self, suspects: Sequence[Comparison]) -> tuple[list[Pair], list[Pair]]:
         """What broke again, and what did not. A baseline that fails this time was only lucky."""
@@ -107,7 +93,7 @@ class Gate:
             pair for sides in zip(found, found, strict=True) for pair in Comparison(*sides).pairs
         ]
         steady = [pair for pair in again if pair.before.status is Status.PASSED]
-        return _broken(steady), [pair for pair in steady if pair.effect != "broken"]
+        return _broken(steady), [pair for pair in steady if pair.effect is not Shift.BROKEN]
 
 
 def _passes(finding: Finding) -> bool:
@@ -115,4 +101,4 @@ def _passes(finding: Finding) -> bool:
 
 
 def _broken(pairs: Sequence[Pair]) -> list[Pair]:
-    return [pair for pair in pairs if pair.effect == "broken"]
+    return [pair for pair in pairs if pair.effect is Shift.BROKEN]

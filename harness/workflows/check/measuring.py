@@ -11,7 +11,7 @@ from harness.verdict.chance import STEADY_RUNS
 from harness.verdict.status import Status
 from harness.verdict.timing import Pace, Ratio
 from harness.workflows.check.comparison import Comparison
-from harness.workflows.check.conclusion import CheckVerdict
+from harness.workflows.check.conclusion import CheckReason, CheckVerdict, Why
 from harness.workflows.shared.compare_mode import OUTPUT, TIME, Comparing
 from harness.workflows.shared.session import Session
 
@@ -28,7 +28,7 @@ class Measured:
     def has_changed(self) -> bool:
         if self.ratio:
             return self.ratio.pace in (Pace.SLOWER, Pace.FASTER)
-        return self.before != self.after
+        return not self.before.agrees(self.after)
 
 
 def measure(session: Session, comparing: Comparing, comparison: Comparison) -> list[Measured]:
@@ -45,32 +45,24 @@ def measure(session: Session, comparing: Comparing, comparison: Comparison) -> l
 
 def conclude_by_measure(
     comparing: Comparing, comparisons: Sequence[Comparison], measured: Sequence[Measured]
-) -> tuple[CheckVerdict, str] | None:
-    """None where a bug scenario did not pass before the change, so that its ending decides."""
+) -> CheckReason | None:
+    """The verdict by output or time. None where a bug scenario failed before the change."""
     ran = [each for each in measured if each.before.status is not Status.SKIPPED]
     if not ran or any(each.before.status is not Status.PASSED for each in ran):
         return None
     for pair in (pair for comparison in comparisons for pair in comparison.pairs):
         if pair.before.status is Status.PASSED and pair.after.status is not Status.PASSED:
-            detail = pair.after.detail
-            return CheckVerdict.INCONCLUSIVE, f"after the change, {pair.scenario} gave {detail}"
+            return CheckReason(Why.STOPS_PASSING, [pair])
     if comparing.by == OUTPUT:
-        if changed := [each.scenario for each in ran if each.before != each.after]:
-            return CheckVerdict.INCONCLUSIVE, (
-                f"the output of {', '.join(changed)} changed, but only you know which side is "
-                "right; say so with --expect TEXT"
-            )
-        return CheckVerdict.NOT_FIXED, "the output has the same values after the change"
+        if changed := [each.scenario for each in ran if each.has_changed]:
+            return CheckReason(Why.OTHER_OUTPUT, about=changed)
+        return CheckReason(Why.SAME_OUTPUT, verdict=CheckVerdict.NOT_FIXED)
     paces = {each.ratio.pace if each.ratio else Pace.UNKNOWN for each in ran}
     if Pace.UNKNOWN in paces:
-        reason = "the timings scatter" if all(each.ratio for each in ran) else "a run gave no time"
-        return CheckVerdict.INCONCLUSIVE, f"cannot tell, since {reason}"
+        return CheckReason(Why.SCATTER if all(each.ratio for each in ran) else Why.NO_TIME)
     if Pace.FASTER in paces and Pace.SLOWER not in paces:
-        return (
-            CheckVerdict.FIXED,
-            f"it is at least {comparing.factor:g} times faster after the change",
-        )
-    return CheckVerdict.NOT_FIXED, f"it is not {comparing.factor:g} times faster after the change"
+        return CheckReason(Why.FASTER, factor=comparing.factor, verdict=CheckVerdict.FIXED)
+    return CheckReason(Why.NOT_FASTER, factor=comparing.factor, verdict=CheckVerdict.NOT_FIXED)
 
 
 def _state(session: Session, comparing: Comparing, first: Finding, scenario: Scenario) -> Behaviour:

@@ -14,7 +14,7 @@ from harness.processes.git import git_answer
 from harness.processes.supervisor import Supervisor
 from harness.verdict.status import Status
 from harness.workflows.check.comparison import Checker, Comparison
-from harness.workflows.check.conclusion import CheckVerdict, Pair
+from harness.workflows.check.conclusion import CheckReason, Pair, Shift
 from harness.workflows.check.gate import Gate
 from harness.workflows.check.measuring import Measured, conclude_by_measure, measure
 from harness.workflows.check.repeats import Counts
@@ -39,8 +39,7 @@ class CheckOptions:
 
 @dataclass(frozen=True)
 class Check:
-    answer: CheckVerdict
-    reason: str
+    reason: CheckReason
     # How often each side ran and failed, for the scenarios that seemed fixed.
     counts: Sequence[Counts]
     sources: Sequence[str]
@@ -55,9 +54,11 @@ class Check:
     @property
     def untested(self) -> list[Comparison]:
         """The cases of a gate in which a regression could not have shown."""
+        if not self.is_gate:
+            return []
         return [
             each
-            for each in (self.comparisons if self.is_gate else ())
+            for each in self.comparisons
             if not any(p.before.status is Status.PASSED and p.after.status.ran for p in each.pairs)
         ]
 
@@ -65,7 +66,7 @@ class Check:
     def side_effects(self) -> list[Pair]:
         """What the change fixed or broke without being meant to."""
         pairs = (pair for comparison in self.comparisons for pair in comparison.pairs)
-        return [p for p in pairs if p.effect == "broken" or (p.effect and not p.targeted)]
+        return [p for p in pairs if p.effect is Shift.BROKEN or (p.effect and not p.targeted)]
 
     @property
     def shown(self) -> list[Comparison]:
@@ -73,6 +74,7 @@ class Check:
 
 
 def check(session: Session, options: CheckOptions) -> Check:
+    """Runs the cases before and after a change, and says whether it fixes or breaks them."""
     patterns, comparing = options.patterns, options.comparing
     remember_secrets((), options.fixes)
     cases = session.overridden(session.workspace.select(patterns))
@@ -84,8 +86,8 @@ def check(session: Session, options: CheckOptions) -> Check:
     seeks_a_failure = not comparing.by or bool(session.options.expect)
     checker = Checker(session, sources, options.backend, seeks_a_failure, list(commits))
     if options.gate:
-        answer, reason, comparisons = Gate(checker, column).run(cases, named=bool(patterns))
-        checked = Check(answer, reason, [], options.fixes, comparisons, is_gate=True)
+        reason, comparisons = Gate(checker, column).run(cases, named=bool(patterns))
+        checked = Check(reason, [], options.fixes, comparisons, is_gate=True)
     else:
         checked = _check_fix(checker, options, cases, column)
     return replace(checked, base=options.base, base_commits=list(commits.values()))
@@ -104,10 +106,9 @@ def _check_fix(
     comparisons += checker.watch(others, _shared_column(comparisons[0]))
     targeted = [each for each in comparisons if each.targeted and comparing.by]
     measured = [found for each in targeted for found in measure(session, comparing, each)]
-    if not session.options.expect and (
-        verdict := conclude_by_measure(comparing, comparisons, measured)
-    ):
-        return Check(*verdict, [], options.fixes, comparisons, measured)
+    reason = conclude_by_measure(comparing, comparisons, measured)
+    if reason and not session.options.expect:
+        return Check(reason, [], options.fixes, comparisons, measured)
     return Check(*checker.verdict(comparisons), options.fixes, comparisons, measured)
 
 

@@ -1,7 +1,6 @@
 """Splits a plan into shards, from nothing but what every machine's checkout has."""
 
 import re
-import statistics
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,11 +9,10 @@ from pathlib import Path
 from harness.basics.errors import InputError
 from harness.basics.files import digest
 from harness.plan.columns import REPORTED
+from harness.plan.costs import Costs
 from harness.plan.jobs import Job
 from harness.results.model import MAX_SHARDS, Shard
-from harness.results.storage import read_run
 
-UNKNOWN_SECONDS = 3.0
 BUILD_SECONDS = 5.0
 # Every JAX environment has these, so naming one does not make another environment.
 BROUGHT_BY_JAX = {"jax", "jaxlib", "numpy", "scipy"}
@@ -31,13 +29,14 @@ def parse_shard(text: str) -> Shard:
 
 def take_shard(jobs: Sequence[Job], shard: Shard, snapshot: Path) -> tuple[list[Job], Shard]:
     """The shard's jobs, and the shard marked with the split that it belongs to."""
-    costs = _RecordedCosts(snapshot)
+    costs = Costs(snapshot)
     groups: dict[str, list[Job]] = defaultdict(list)
     for job in jobs:
         groups[_environment_of(job)].append(job)
     # Whole milliseconds add up alike in any order.
     weights = {
-        name: round(1000 * BUILD_SECONDS) + sum(round(1000 * costs.of(job)) for job in group)
+        name: round(1000 * BUILD_SECONDS)
+        + sum(round(1000 * sum(costs.of_job(job))) for job in group)
         for name, group in groups.items()
     }
     loads = [0] * shard.count
@@ -58,19 +57,3 @@ def _environment_of(job: Job) -> str:
     reported = job.case.reported if job.column.version == REPORTED else ()
     needs = {*job.case.dependencies, *reported} - BROUGHT_BY_JAX
     return digest(job.column.lock_name, sorted(needs))
-
-
-class _RecordedCosts:
-    def __init__(self, snapshot: Path) -> None:
-        self._seconds: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
-        for result in read_run(snapshot).results if snapshot.exists() else []:
-            if result.status.ran and result.backend == "cpu":
-                self._seconds[result.case, result.scenario][result.column] = result.duration
-
-    def of(self, job: Job) -> float:
-        total = 0.0
-        for scenario in job.case.scenarios:
-            by_column = self._seconds[job.case.id, scenario.name]
-            usual = statistics.median(by_column.values() or [UNKNOWN_SECONDS])
-            total += by_column.get(job.column.name, usual)
-        return total

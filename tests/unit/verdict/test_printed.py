@@ -20,7 +20,7 @@ from harness.verdict.printed import Printout
     ],
 )
 def test_spelling_is_no_change(one, other):
-    assert Printout.of(one) == Printout.of(other)
+    assert Printout.of(one).agrees(Printout.of(other))
 
 
 @pytest.mark.parametrize(
@@ -46,15 +46,15 @@ def test_spelling_is_no_change(one, other):
     ],
 )
 def test_a_value_a_dtype_or_a_shape_is_a_change(one, other):
-    assert Printout.of(one) != Printout.of(other)
+    assert not Printout.of(one).agrees(Printout.of(other))
 
 
 def test_noise_is_ignored_unless_only_one_side_has_it():
     noisy = Printout.of("pid 1 loss 0.5", "pid 2 loss 0.5")
-    assert noisy == Printout.of("pid 8 loss 0.5", "pid 9 loss 0.5")
-    assert noisy != Printout.of("pid 8 loss 0.7", "pid 9 loss 0.7")
-    assert noisy != Printout.of("pid 1 loss 0.5", "pid 1 loss 0.5")
-    assert Printout.of("in abc\nok", "in xyz\nok") == Printout.of("in q\nok", "in r\nok")
+    assert noisy.agrees(Printout.of("pid 8 loss 0.5", "pid 9 loss 0.5"))
+    assert not noisy.agrees(Printout.of("pid 8 loss 0.7", "pid 9 loss 0.7"))
+    assert not noisy.agrees(Printout.of("pid 1 loss 0.5", "pid 1 loss 0.5"))
+    assert Printout.of("in abc\nok", "in xyz\nok").agrees(Printout.of("in q\nok", "in r\nok"))
 
 
 PIECES = [
@@ -77,6 +77,6 @@ PIECES = [
 @given(*[st.lists(st.sampled_from(PIECES) | st.text(max_size=2)).map("".join)] * 2)
 def test_any_output_equals_itself_and_can_be_compared(one, other):
     first, second = Printout.of(one), Printout.of(other)
-    assert first == Printout.of(one, one) and first.shows(one)
+    assert first.agrees(Printout.of(one, one)) and first.shows(one)
     assert (first == second) == (second == first)
-    assert Printout.of(one, other) == Printout.of(one, other)
+    assert Printout.of(one, other).agrees(Printout.of(one, other))
