@@ -32,6 +32,7 @@ _given: set[str] = set()
 
 
 def scrub(text: str) -> str:
+    """The text without secrets, and without this machine's folders and its user's name."""
     text = hide_secrets(text)
     for pattern, replacement in _replacements():
         text = pattern.sub(replacement, text)
@@ -83,5 +84,6 @@ def _replacements() -> list[tuple[re.Pattern[str], str]]:
     with contextlib.suppress(KeyError, OSError):
         user = getpass.getuser()
         if len(user) > 2 and user.lower() not in _IMPERSONAL:
-            pairs.append((rf"\b{re.escape(user)}\b", USER))
+            # The owner in a link is public, and the link must still work.
+            pairs.append((rf"(?<!github\.com/)\b{re.escape(user)}\b", USER))
     return [(re.compile(pattern), replacement) for pattern, replacement in pairs]

@@ -11,7 +11,7 @@ from harness.commands.options import OF_A_SIGNATURE, OF_THE_CORPUS, shared_optio
 from harness.commands.running import watched_session
 from harness.plan.options import Options
 from harness.reports.answers.add import addition_lines, proposal_lines, refusal_line
-from harness.reports.console import say, say_all
+from harness.reports.console import say_all, say_answer
 from harness.workflows.add.proposal import AddOptions, Proposal, propose
 from harness.workflows.add.saving import check_free, keep_draft, save
 from harness.workflows.add.workflow import draft_case
@@ -51,9 +51,9 @@ def command(shared: Options, yes: bool, **own: Any) -> int:
             break
         shared = replace(shared, extras=(*shared.extras, addition.missing))
         proposal = propose(AddOptions(**own), shared)
-    say_all(addition_lines(addition, saved))
+    say_answer(addition_lines(addition, saved))
     if addition.refusal:
-        say(refusal_line(addition.report.place, addition.refusal, saved), err=True)
+        say_answer([refusal_line(addition.report.place, addition.refusal, saved)], err=True)
     return 1 if addition.refusal else 0
 
 

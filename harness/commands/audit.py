@@ -44,10 +44,10 @@ def command(
     workspace = Workspace.find(bundled=shared.bundled)
     target = read_targets(targets)
     ignored = [path.stem for pattern in ignore for path in workspace.match(pattern)]
-    stories = histories_of(workspace.select())
-    apis = {api for story in stories for api in story.info.apis}
+    histories = histories_of(workspace.select())
+    apis = {api for history in histories for api in history.info.apis}
     usage = find_usage(source, apis) if source else Usage()
-    found = audit(stories, target, usage, list(dict.fromkeys(ignored)))
+    found = audit(histories, target, usage, list(dict.fromkeys(ignored)))
     if verify:
         found = _verified(found, shared)
     upgrade = least_upgrade(found)

@@ -16,7 +16,7 @@ from harness.reports.console import one_line, say, say_json
 def command(patterns: tuple[str, ...], bundled: bool, as_json: bool) -> None:
     """List the cases, each with its title, its tags and what is known of its bug."""
     cases = Workspace.find(bundled=bundled).select(patterns)
-    stories = dict(zip((case.id for case in cases), histories_of(cases), strict=True))
+    histories = dict(zip((case.id for case in cases), histories_of(cases), strict=True))
     if as_json:
         entries = [
             {
@@ -26,8 +26,8 @@ def command(patterns: tuple[str, ...], bundled: bool, as_json: bool) -> None:
                 "tags": case.tags,
                 "scenarios": {scenario.name: scenario.role for scenario in case.scenarios},
                 "apis": case.apis,
-                "story": tell(stories[case.id]),
-                "fixed_in": {name: str(v) for name, v in stories[case.id].fixed_in.items()},
+                "story": tell(histories[case.id]),
+                "fixed_in": {name: str(v) for name, v in histories[case.id].fixed_in.items()},
             }
             for case in cases
         ]
@@ -37,5 +37,5 @@ def command(patterns: tuple[str, ...], bundled: bool, as_json: bool) -> None:
     for case in cases:
         tags = f" [{', '.join(case.tags)}]" if case.tags else ""
         line = f"{case.id:{width}}  {case.title}{tags}"
-        line += f" ({tell(stories[case.id])})" if stories[case.id].trials else ""
+        line += f" ({tell(histories[case.id])})" if histories[case.id].observations else ""
         say(one_line(line))

@@ -20,7 +20,7 @@ from harness.commands.running import comparing_options, confined, confining_opti
 from harness.corpus.workspace import Workspace
 from harness.plan.options import Options
 from harness.reports.answers.triage import reduction_json, reduction_line
-from harness.reports.console import say, say_json
+from harness.reports.console import say, say_answer, say_json
 from harness.workflows.reduce.workflow import DEFAULT_BUDGET, ReduceOptions, reduce
 
 
@@ -55,7 +55,10 @@ def command(shared: Options, file: str, out: Path | None, as_json: bool, **own: 
     out = out or next(name for name in names if not os.path.lexists(name))
     write_atomically(out, reduction.source)
     if as_json:
-        say_json(reduction_json(reduction) | {"path": str(out), "confined": shared.confine})
+        answer = reduction_json(reduction) | {"path": str(out), "confined": shared.confine}
+        say_json(answer, verbatim=["source", "path"])
     else:
-        say(f"{reduction.source}\n{reduction_line(reduction)}\nWrote {out}")
+        say(reduction.source)
+        say_answer([reduction_line(reduction)])
+        say(f"Wrote {out}")
     return 130 if reduction.stopped_by == "interrupt" else 0

@@ -12,9 +12,7 @@ from typing import Any
 import click
 
 from harness.basics.errors import HarnessError, InputError
-from harness.commands.options import (
-    Command,
-)
+from harness.commands.options import Command
 from harness.plan.options import Options
 from harness.processes.confinement import why_not_confinable
 from harness.reports.console import say

@@ -33,8 +33,8 @@ def command(words: tuple[str, ...], bundled: bool, as_json: bool) -> int:
         say_json({"matches": list(map(_as_json, matches)), "known": known}, verbatim=["matches"])
         return 0 if matches else 1
     for match in matches[:MAX_SHOWN]:
-        info = match.story.info
-        say(f"{info.id}\n  {info.title}\n  why:     {match.why}\n  history: {tell(match.story)}")
+        info = match.history.info
+        say(f"{info.id}\n  {info.title}\n  why:     {match.why}\n  history: {tell(match.history)}")
         if info.issue:
             say(f"  report:  {info.issue}")
     if len(matches) > MAX_SHOWN:
@@ -47,6 +47,6 @@ def command(words: tuple[str, ...], bundled: bool, as_json: bool) -> int:
 
 
 def _as_json(match: Match) -> dict[str, object]:
-    info = match.story.info
-    about = {"title": info.title, "issue": info.issue, "story": tell(match.story)}
+    info = match.history.info
+    about = {"title": info.title, "issue": info.issue, "story": tell(match.history)}
     return {"case": info.id, "why": match.why, **about}

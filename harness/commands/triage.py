@@ -29,7 +29,7 @@ from harness.commands.running import (
 from harness.plan.options import Options
 from harness.reports.answers.add import proposal_lines
 from harness.reports.answers.triage import REDUCED_FILE, reply, step_lines, triage_json
-from harness.reports.console import say, say_all, say_json
+from harness.reports.console import say, say_all, say_answer, say_json
 from harness.workflows.add.proposal import AddOptions, propose
 from harness.workflows.triage.answer import Triage, TriageConclusion
 from harness.workflows.triage.workflow import DEFAULT_BUDGET, Steps, TriageOptions
@@ -86,11 +86,12 @@ def command(shared: Options, out: Path | None, as_json: bool, yes: bool, **own: 
         steps = Steps(session, options, proposal, repository_finder(session, repo, clone))
         try:
             for step in steps:
-                say_all(step_lines(steps.found, step), err=as_json)
+                say_answer(step_lines(steps.found, step), err=as_json)
         finally:
             out = _write(steps.found, out or _new_folder(name), options.source)
     if as_json:
-        say_json(triage_json(steps.found) | {"folder": str(out), "confined": shared.confine})
+        answer = triage_json(steps.found) | {"folder": str(out), "confined": shared.confine}
+        say_json(answer, verbatim=["reduced", "folder", "known", "related"])
     else:
         say(f"Conclusion: {steps.found.conclusion}. The reply is in {out / 'reply.md'}.")
     is_cut = steps.found.reduction and steps.found.reduction.stopped_by == "interrupt"

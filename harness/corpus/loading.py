@@ -14,9 +14,7 @@ from harness.corpus import script
 from harness.corpus.case import WHOLE_FILE, Case, OwnColumn, Pin
 from harness.corpus.fields import Fields, parse_column_name, parse_python, parse_requirement
 from harness.corpus.metadata import read_metadata, read_sources
-from harness.corpus.names import (
-    mentioned,
-)
+from harness.corpus.names import mentioned
 from harness.corpus.requirements import pinned_version, versions_of
 from harness.corpus.scenarios import read_scenarios, read_variables, read_when
 from harness.corpus.script import refusing_deep_code

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 from packaging.version import Version
 
@@ -33,17 +33,43 @@ class Basis(StrEnum):
     NONE = ""
 
 
+class Ground(Enum):
+    """What an answer rests on. reports/bug_history.py has the sentence of each."""
+
+    RAN_HERE = auto()
+    RAN_ON_THESE = auto()
+    RAN_ON_BOTH_SIDES = auto()
+    SIDES_DISAGREE = auto()
+    NEWER = auto()
+    OLDER = auto()
+    UNTRIED_MIX = auto()
+    NO_RUN = auto()
+    NO_BUG_SCENARIO = auto()
+    REQUIRES = auto()
+    MASKED = auto()
+    NEEDS_VERSION = auto()
+    NEEDS_LIBRARY = auto()
+    NEEDS_BACKEND = auto()
+
+
 @dataclass(frozen=True)
 class Judgement:
-    answer: Answer
-    basis: Basis
-    # It names the versions of runs, never the ones asked about.
-    reason: str
+    """It names the versions of runs, never the ones asked about."""
+
+    ground: Ground
+    answer: Answer = Answer.UNDECIDED
+    basis: Basis = Basis.NONE
+    # The packages, or the control, that the ground is about.
+    names: Sequence[str] = ()
+    # The runs that it rests on: a status, and the version of each of `names`.
+    runs: Sequence[tuple[Status, Sequence[Version]]] = ()
+    conditions: Sequence[str] = ()
+    expects_the_bug: bool = False
 
 
 @dataclass(frozen=True)
 class AskedVersions:
-    """The versions asked about."""
+    """The versions that an audit asks about, of which some may be unknown."""
 
     versions: Versions
     # For a package without one version, a sentence that says why.
@@ -58,142 +84,130 @@ class AskedVersions:
         return when.decided_by(self.versions, self.backend)
 
 
-def applies(story: BugHistory, setup: AskedVersions) -> bool:
-    return bool(story.library) and setup.has(story.library)
+def applies(history: BugHistory, setup: AskedVersions) -> bool:
+    """Whether the versions include the package that one needs to meet the bug."""
+    return bool(history.library) and setup.has(history.library)
 
 
-def judge(story: BugHistory, setup: AskedVersions) -> Judgement:
-    """The gravest answer among the case's bug scenarios."""
+def judge(history: BugHistory, setup: AskedVersions) -> Judgement:
+    """Whether these versions have the bug: the gravest answer among its bug scenarios."""
     return min(
-        (_judge_scenario(story, name, setup) for name in story.named(Role.BUG)),
+        (_judge_scenario(history, name, setup) for name in history.named(Role.BUG)),
         key=lambda each: (list(Answer).index(each.answer), list(Basis).index(each.basis)),
-        default=_undecided("the case has no bug scenario"),
+        default=Judgement(Ground.NO_BUG_SCENARIO),
     )
 
 
-def working_workarounds(story: BugHistory, setup: AskedVersions) -> list[str]:
-    """Those seen to pass beside the bug, unless a rule or a run says that they fail here."""
+def working_workarounds(history: BugHistory, setup: AskedVersions) -> list[str]:
+    """The workarounds seen to pass beside the bug, unless a rule or a run says they fail here."""
     beside = [
-        t for t in story.trials if Status.REPRODUCED in map(t.statuses.get, story.named(Role.BUG))
+        t
+        for t in history.observations
+        if Status.REPRODUCED in map(t.statuses.get, history.named(Role.BUG))
     ]
     same = [
-        t for t in beside if all(t.versions.get(a) == setup.versions.get(a) for a in story.axes)
+        t for t in beside if all(t.versions.get(a) == setup.versions.get(a) for a in history.axes)
     ]
     return [
         name
-        for name in story.named(Role.WORKAROUND)
+        for name in history.named(Role.WORKAROUND)
         if {t.statuses[name] for t in same or beside if name in t.statuses} == {Status.PASSED}
-        and _any_holds(story.whens[name], setup) is False
-        and setup.satisfies(when_from(story.scenario(name).requires)) is not False
+        and _any_holds(history.whens[name], setup) is False
+        and setup.satisfies(when_from(history.scenario(name).requires)) is not False
     ]
 
 
-def _judge_scenario(story: BugHistory, name: str, setup: AskedVersions) -> Judgement:
-    scenario = story.scenario(name)
+def _judge_scenario(history: BugHistory, name: str, setup: AskedVersions) -> Judgement:
+    scenario = history.scenario(name)
     if setup.satisfies(when_from(scenario.requires)) is False:
-        return _undecided(f"the case runs only with {scenario.requires}")
-    expected = _any_holds(story.whens[name], setup)
-    missing = [axis for axis in story.axes if axis not in setup.versions]
-    if missing and (expected is not False or set(story.packages) <= set(missing)):
-        return _undecided(_lacking(missing, setup))
+        return Judgement(Ground.REQUIRES, conditions=[scenario.requires])
+    expected = _any_holds(history.whens[name], setup)
+    missing = [axis for axis in history.axes if axis not in setup.versions]
+    if missing and (expected is not False or set(history.packages) <= set(missing)):
+        return Judgement(Ground.NEEDS_VERSION, names=missing)
     if expected is None:
-        return _undecided("it depends on the backend")
+        return Judgement(Ground.NEEDS_BACKEND)
     for control in scenario.controls:
-        whens = story.whens.get(control, [])
+        whens = history.whens.get(control, [])
         if (fails := _any_holds(whens, setup)) or (fails is None and not expected):
-            where = " or ".join(when.text or "any version" for when in whens)
-            return _undecided(f"masked with {where}, where its control {control} fails too")
-    axes = [axis for axis in story.axes if axis not in missing]
-    trials = [
-        trial
-        for trial in story.trials
-        if name in trial.statuses
-        and all(axis in trial.versions for axis in axes)
-        and _is_comparable(story, name, trial, setup)
+            return Judgement(Ground.MASKED, names=[control], conditions=[w.text for w in whens])
+    axes = [axis for axis in history.axes if axis not in missing]
+    observations = [
+        observation
+        for observation in history.observations
+        if name in observation.statuses
+        and all(axis in observation.versions for axis in axes)
+        and _is_comparable(history, name, observation, setup)
     ]
-    return _by_trials(name, trials, {axis: setup.versions[axis] for axis in axes}, expected)
+    return _by_runs(name, observations, {axis: setup.versions[axis] for axis in axes}, expected)
 
 
-def _is_comparable(story: BugHistory, name: str, trial: Observation, setup: AskedVersions) -> bool:
+def _is_comparable(
+    history: BugHistory, name: str, observation: Observation, setup: AskedVersions
+) -> bool:
     """Not a run that another backend or computer, or a control's own bug, sets apart."""
-    by_backend = any("backend" in when.names for when in story.whens[name])
-    if by_backend and setup.backend not in ("", trial.where.backend):
+    by_backend = any("backend" in when.names for when in history.whens[name])
+    if by_backend and setup.backend not in ("", observation.where.backend):
         return False
-    named = {axis for when in story.whens[name] for axis in when.names}
+    named = {axis for when in history.whens[name] for axis in when.names}
     for axis, word in THIS_SYSTEM._asdict().items():
-        if axis in named and getattr(trial.where.system, axis) != word:
+        if axis in named and getattr(observation.where.system, axis) != word:
             return False
-    whens = [when for each in story.scenario(name).controls for when in story.whens.get(each, [])]
-    is_masked = trial.statuses[name] is Status.MASKED
+    whens = [
+        when for each in history.scenario(name).controls for when in history.whens.get(each, [])
+    ]
+    is_masked = observation.statuses[name] is Status.MASKED
     return not (
-        is_masked and _any_holds(whens, AskedVersions(trial.versions, backend=trial.where.backend))
+        is_masked
+        and _any_holds(
+            whens, AskedVersions(observation.versions, backend=observation.where.backend)
+        )
     )
 
 
-def _by_trials(
-    name: str, trials: Sequence[Observation], asked: Versions, expected: bool
-) -> Judgement:
+def _by_runs(name: str, seen: Sequence[Observation], asked: Versions, expected: bool) -> Judgement:
     def at_most(low: Versions, high: Versions) -> bool:
         return all(low[axis] <= high[axis] for axis in asked)
 
-    def place(trial: Observation) -> list[Version]:
-        return [trial.versions[axis] for axis in asked]
+    def place(each: Observation) -> list[Version]:
+        return [each.versions[axis] for axis in asked]
 
-    def label(trial: Observation) -> str:
-        return " with ".join(f"{axis} {trial.versions[axis]}" for axis in asked)
-
-    wanted = Status.REPRODUCED if expected else Status.PASSED
-    answer = Answer.AFFECTED if expected else Answer.CLEAR
-    below = [trial for trial in trials if at_most(trial.versions, asked)]
-    above = [trial for trial in trials if at_most(asked, trial.versions)]
-    if same := [trial for trial in below if at_most(asked, trial.versions)]:
-        shown = {trial.statuses[name] for trial in same}
-        if shown in ({Status.REPRODUCED}, {Status.PASSED}):
+    axes, answer = list(asked), Answer.AFFECTED if expected else Answer.CLEAR
+    below = [each for each in seen if at_most(each.versions, asked)]
+    above = [each for each in seen if at_most(asked, each.versions)]
+    if same := [each for each in below if at_most(asked, each.versions)]:
+        shown = sorted({each.statuses[name] for each in same})
+        runs = [(status, place(same[0])) for status in shown]
+        if shown in ([Status.REPRODUCED], [Status.PASSED]):
             answer = Answer.CLEAR if Status.PASSED in shown else Answer.AFFECTED
-            return Judgement(answer, Basis.SEEN, f"{shown.pop()} on {label(same[0])}")
-        return _undecided(f"{' and '.join(sorted(shown))} on {label(same[0])}")
+            return Judgement(Ground.RAN_ON_THESE, answer, Basis.SEEN, axes, runs)
+        return Judgement(Ground.RAN_ON_THESE, names=axes, runs=runs)
     if below and above:
         low, high = max(below, key=place), min(above, key=place)
-        between = (
-            t
-            for t in trials
-            if at_most(low.versions, t.versions) and at_most(t.versions, high.versions)
-        )
-        if {trial.statuses[name] for trial in between} == {wanted}:
-            return Judgement(
-                answer, Basis.INFERRED, f"{wanted} on {label(low)} and on {label(high)}"
-            )
-        return _undecided(
-            f"{low.statuses[name]} on {label(low)}, {high.statuses[name]} on {label(high)}, "
-            f"and not run on these versions; its rules expect {'the bug' if expected else 'a pass'}"
-        )
-    reason = _outside(trials, asked)
-    return Judgement(answer if expected else Answer.UNDECIDED, Basis.BEYOND, reason)
-
-
-def _outside(trials: Sequence[Observation], asked: Versions) -> str:
-    if not trials:
-        return "no run is on record"
+        runs = [(each.statuses[name], place(each)) for each in (low, high)]
+        between = {
+            each.statuses[name]
+            for each in seen
+            if at_most(low.versions, each.versions) and at_most(each.versions, high.versions)
+        }
+        if between == {Status.REPRODUCED if expected else Status.PASSED}:
+            return Judgement(Ground.RAN_ON_BOTH_SIDES, answer, Basis.INFERRED, axes, runs)
+        return Judgement(Ground.SIDES_DISAGREE, names=axes, runs=runs, expects_the_bug=expected)
+    answer = Answer.AFFECTED if expected else Answer.UNDECIDED
+    if not seen:
+        return Judgement(Ground.NO_RUN, answer, Basis.BEYOND)
     for axis, version in asked.items():
-        tried = [trial.versions[axis] for trial in trials]
-        if version > max(tried):
-            return f"newer than any run, which end at {axis} {max(tried)}"
-        if version < min(tried):
-            return f"older than any run, which start at {axis} {min(tried)}"
-    return f"no run had such a mix of {' and '.join(asked)}"
+        tried = sorted((each.versions[axis], each.statuses[name]) for each in seen)
+        if not tried[0][0] <= version <= tried[-1][0]:
+            ground, (end, status) = (
+                (Ground.OLDER, tried[0]) if version < tried[0][0] else (Ground.NEWER, tried[-1])
+            )
+            return Judgement(ground, answer, Basis.BEYOND, [axis], [(status, [end])])
+    return Judgement(Ground.UNTRIED_MIX, answer, Basis.BEYOND, axes)
 
 
 def _any_holds(whens: Iterable[When], setup: AskedVersions) -> bool | None:
     answers = {setup.satisfies(when) for when in whens}
-    return True if True in answers else None if None in answers else False
-
-
-def _lacking(missing: Sequence[str], setup: AskedVersions) -> str:
-    return "; ".join(
-        setup.loose.get(name, f"it depends on {name}; give its version too, as {name}==VERSION")
-        for name in missing
-    )
-
-
-def _undecided(reason: str) -> Judgement:
-    return Judgement(Answer.UNDECIDED, Basis.NONE, reason)
+    if True in answers:
+        return True
+    return None if None in answers else False

@@ -23,7 +23,7 @@ Versions = Mapping[str, Version]
 @dataclass(frozen=True)
 class BugHistory:
     info: CaseInfo
-    trials: Sequence[Observation]
+    observations: Sequence[Observation]
 
     def named(self, role: Role) -> list[str]:
         return [name for name, its in self.info.roles.items() if its == role]
@@ -47,11 +47,11 @@ class BugHistory:
     @cached_property
     def library(self) -> str:
         """The package that a user must have to meet the bug; empty if no run had one."""
-        had = {name for trial in self.trials for name in trial.versions}
+        had = {name for observation in self.observations for name in observation.versions}
         own = self.info.project.replace("_", "-")
         if own in had or (own and any(own in when.packages for when in self.bug_whens)):
             return own
-        return "jax" if "jax" in had or not self.trials else ""
+        return "jax" if "jax" in had or not self.observations else ""
 
     @cached_property
     def packages(self) -> list[str]:
@@ -76,33 +76,39 @@ class BugHistory:
     def is_silent(self) -> bool:
         return SILENT in self.info.tags
 
-    def state_of(self, trial: Observation) -> Status:
-        return roll_up(trial.statuses.get(name) for name in self.named(Role.BUG))
+    def status_in(self, observation: Observation) -> Status:
+        return roll_up(observation.statuses.get(name) for name in self.named(Role.BUG))
 
-    def trials_that(self, *states: Status) -> list[Observation]:
-        return [trial for trial in self.trials if self.state_of(trial) in states]
+    def observations_that(self, *states: Status) -> list[Observation]:
+        return [
+            observation
+            for observation in self.observations
+            if self.status_in(observation) in states
+        ]
 
     @cached_property
     def newest(self) -> list[Observation]:
-        """The trials on the newest releases: of the deciding packages first, then of JAX."""
-        ran = [t for t in self.trials if self.state_of(t) is not Status.UNTESTED]
+        """The observations on the newest releases: of the deciding packages first, then of JAX."""
+        ran = [t for t in self.observations if self.status_in(t) is not Status.UNTESTED]
         keys = [[t.versions.get(p, Version("0")) for p in (*self.packages, "jax")] for t in ran]
         top = max(keys, default=None)
-        return [trial for trial, key in zip(ran, keys, strict=True) if key == top]
+        return [observation for observation, key in zip(ran, keys, strict=True) if key == top]
 
     @cached_property
     def fixed_in(self) -> dict[str, Version]:
         """Where the rules end, if the newest runs pass. Each entry is enough by itself."""
-        if {self.state_of(trial) for trial in self.newest} != {Status.PASSED}:
+        if {self.status_in(observation) for observation in self.newest} != {Status.PASSED}:
             return {}
         fixes = {}
         for package in self.packages:
             ends = [end for when in self.bug_whens if (end := _end_of(when, package))]
             if ends and len(ends) == len(self.bug_whens):
                 later = [
-                    t for t in self.trials if t.versions.get(package, Version("0")) >= max(ends)
+                    t
+                    for t in self.observations
+                    if t.versions.get(package, Version("0")) >= max(ends)
                 ]
-                states = {self.state_of(trial) for trial in later}
+                states = {self.status_in(observation) for observation in later}
                 if Status.PASSED in states and Status.REPRODUCED not in states:
                     fixes[package] = max(ends)
         return fixes

@@ -5,12 +5,7 @@ from collections.abc import Collection
 from itertools import dropwhile
 from pathlib import Path
 
-from harness.corpus.names import (
-    Definition,
-    declared_global,
-    mentioned,
-    name_bound_by,
-)
+from harness.corpus.names import Definition, declared_global, mentioned, name_bound_by
 from harness.corpus.script import (
     executed,
     first_line,

@@ -6,12 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from harness.corpus.names import (
-    Definition,
-    bound,
-    defined,
-    unbound,
-)
+from harness.corpus.names import Definition, bound, defined, unbound
 from harness.corpus.script import is_import, parsed
 from harness.intake.completion import USUAL_IMPORTS
 from harness.intake.report import Variant

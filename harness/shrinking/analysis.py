@@ -4,14 +4,7 @@ import ast
 import builtins
 from collections.abc import Iterator
 
-from harness.corpus.names import (
-    Definition,
-    bound,
-    declared_global,
-    defined,
-    name_bound_by,
-    used,
-)
+from harness.corpus.names import Definition, bound, declared_global, defined, name_bound_by, used
 
 
 def blocks(tree: ast.AST) -> Iterator[list[ast.stmt]]:

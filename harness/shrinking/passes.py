@@ -6,11 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from harness.corpus.names import (
-    Definition,
-    name_bound_by,
-    used,
-)
+from harness.corpus.names import Definition, name_bound_by, used
 from harness.corpus.script import is_import
 from harness.shrinking.analysis import blocks
 

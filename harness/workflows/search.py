@@ -12,14 +12,7 @@ from harness.basics.patterns import SlowPattern, is_found
 from harness.corpus.case import Signature
 from harness.corpus.workspace import Workspace
 from harness.expectations.bug_history import BugHistory, histories_of
-from harness.expectations.search_index import (
-    Clues,
-    clues_of,
-    frames_in,
-    labels_in,
-    plain,
-    short,
-)
+from harness.expectations.search_index import Clues, clues_of, frames_in, labels_in, plain, short
 from harness.results.model import Result
 from harness.results.storage import read_run
 
@@ -41,7 +34,7 @@ Reason = tuple[float, str]
 
 @dataclass(frozen=True)
 class Match:
-    story: BugHistory
+    history: BugHistory
     why: str
 
 
@@ -69,12 +62,12 @@ class Query:
 
 def search(workspace: Workspace, text: str) -> tuple[list[Match], int]:
     """The matches, best first, and the number of cases searched."""
-    stories = {story.info.id: story for story in histories_of(workspace.select())}
+    histories = {history.info.id: history for history in histories_of(workspace.select())}
     recorded: dict[str, list[Result]] = defaultdict(list)
     for result in read_run(workspace.snapshot).results if workspace.snapshot.exists() else ():
         recorded[result.case].append(result)
-    ranked = rank([clues_of(story.info, recorded[id]) for id, story in stories.items()], text)
-    return [Match(stories[id], why) for id, why in ranked], len(stories)
+    ranked = rank([clues_of(history.info, recorded[id]) for id, history in histories.items()], text)
+    return [Match(histories[id], why) for id, why in ranked], len(histories)
 
 
 def rank(cases: Sequence[Clues], text: str) -> list[tuple[str, str]]:

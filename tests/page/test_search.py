@@ -61,5 +61,5 @@ def test_the_page_gives_the_audits_answer(search_page, pins):
     found = audit(list(STORIES.values()), read_targets(pins.split()), Usage(), [])
     shown = search_page(pins)
     for answer, heading in ((Answer.AFFECTED, "Found"), (Answer.UNDECIDED, "Undecided")):
-        expected = {entry.story.info.id for entry in found.answered(answer)}
+        expected = {entry.history.info.id for entry in found.answered(answer)}
         assert {id for id, _, group in shown if group.startswith(heading)} == expected

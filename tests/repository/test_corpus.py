@@ -10,29 +10,32 @@ from harness.verdict.status import Status
 from support.paths import REPOSITORY
 
 README = " ".join((REPOSITORY / "README.md").read_text().split())
-STORIES = histories_of(Workspace.find().select([str(REPOSITORY / "cases")]))
+HISTORIES = histories_of(Workspace.find().select([str(REPOSITORY / "cases")]))
 
 
 def test_the_counts():
-    def jax_of(trials):
-        return {trial.versions.get("jax", Version("0")) for trial in trials}
+    def jax_of(observations):
+        return {observation.versions.get("jax", Version("0")) for observation in observations}
 
-    newest = max(version for story in STORIES for version in jax_of(story.trials))
-    alive = sum(newest in jax_of(story.trials_that(Status.REPRODUCED)) for story in STORIES)
-    silent = sum(story.is_silent for story in STORIES)
-    libraries = sum(story.library not in ("", "jax") for story in STORIES)
-    devices = sum("multi-device" in story.info.tags for story in STORIES)
+    newest = max(version for history in HISTORIES for version in jax_of(history.observations))
+    alive = sum(
+        newest in jax_of(history.observations_that(Status.REPRODUCED)) for history in HISTORIES
+    )
+    silent = sum(history.is_silent for history in HISTORIES)
+    libraries = sum(history.library not in ("", "jax") for history in HISTORIES)
+    devices = sum("multi-device" in history.info.tags for history in HISTORIES)
     counts = (
-        f"**{len(STORIES)} cases**: {silent} silent wrong results, {alive} alive on jax {newest}, "
+        f"**{len(HISTORIES)} cases**: {silent} silent wrong results, "
+        f"{alive} alive on jax {newest}, "
         f"{libraries} in libraries, and {devices} that need several devices."
     )
     assert counts in README, counts
 
 
 def test_the_bug_on_the_first_screen():
-    [story] = [story for story in STORIES if story.info.id.startswith("jax_37992")]
-    assert tell(story) in README, tell(story)
+    [history] = [history for history in HISTORIES if history.info.id.startswith("jax_37992")]
+    assert tell(history) in README, tell(history)
 
 
 def test_every_case_names_its_apis():
-    assert [story.info.id for story in STORIES if not story.info.apis] == []
+    assert [history.info.id for history in HISTORIES if not history.info.apis] == []

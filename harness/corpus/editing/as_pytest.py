@@ -7,15 +7,8 @@ from harness.corpus.case import WHOLE_FILE, Case, Role, Scenario
 from harness.corpus.editing.formatting import without_unused_imports
 from harness.corpus.editing.main_block import VARIABLES_COMMENT
 from harness.corpus.metadata import find_block
-from harness.corpus.names import (
-    mentioned,
-)
-from harness.corpus.script import (
-    first_line,
-    future_imports_end,
-    is_main_guard,
-    parse_source,
-)
+from harness.corpus.names import mentioned
+from harness.corpus.script import first_line, future_imports_end, is_main_guard, parse_source
 
 _OWN_PROCESS = '''
 def in_own_process(variables, timeout, repeat=1):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from harness.basics.scrubbing import scrub
 from harness.corpus.requirements import name_of
 from harness.intake.symptoms import Mismatch
 from harness.workflows.add.notes import Note, NoteKind, Reason, Refusal
@@ -75,11 +74,11 @@ REFUSALS: dict[Reason | Mismatch, str] = {
 def note_text(note: Note) -> str:
     # Each set of versions that was tried has commas of its own.
     others = ("; " if note.kind is NoteKind.TRIED else ", ").join(note.others)
-    return NOTES[note.kind].format(subject=note.subject, others=others, detail=scrub(note.detail))
+    return NOTES[note.kind].format(subject=note.subject, others=others, detail=note.detail)
 
 
 def refusal_text(refusal: Refusal) -> str:
-    return REFUSALS[refusal.reason].format_map(vars(refusal) | {"detail": scrub(refusal.detail)})
+    return REFUSALS[refusal.reason].format_map(vars(refusal))
 
 
 def proposal_lines(proposal: Proposal) -> Iterator[str]:
@@ -103,7 +102,7 @@ def addition_lines(addition: Addition, saved: Saved) -> Iterator[str]:
     width = max(len(scenario.name) for scenario in case.scenarios)
     for scenario in case.scenarios:
         outcome = finding.outcomes[scenario.name]
-        ending = "passed" if outcome.passed else scrub(outcome.detail)
+        ending = "passed" if outcome.passed else outcome.detail
         yield f"  {scenario.name:{width}}  {scenario.role:10}  {ending}"
     if addition.case:
         yield f"Wrote {addition.case.path}"
@@ -112,7 +111,7 @@ def addition_lines(addition: Addition, saved: Saved) -> Iterator[str]:
     if saved.lacks_locks:
         problems.append("locks/: has no pins for this case; run `jaxbugs lock`.")
     if problems:
-        yield "\n  ".join(["`jaxbugs lint` still wants:", *problems])
+        yield from ("`jaxbugs lint` still wants:", *(f"  {problem}" for problem in problems))
 
 
 def refusal_line(place: str, refusal: Refusal, saved: Saved) -> str:

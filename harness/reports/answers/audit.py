@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from harness.expectations.affected import Answer
 from harness.expectations.bug_history import BugHistory
-from harness.reports.bug_history import tell
-from harness.reports.wording import count, join
+from harness.reports.bug_history import tell, tell_ground
+from harness.reports.wording import count, first_line, join
 from harness.workflows.audit.findings import Audit, AuditEntry, Upgrade
 
 MAX_UNDECIDED = 12
@@ -17,16 +17,18 @@ CAVEATS = {"processor": "It depends on the processor.", "flaky": "It shows in so
 
 def audit_lines(found: Audit, upgrade: Upgrade) -> Iterator[str]:
     findings, undecided = found.answered(Answer.AFFECTED), found.answered(Answer.UNDECIDED)
-    named = {name for entry in found.entries for name in (entry.story.library, *entry.story.axes)}
+    named = {
+        name for entry in found.entries for name in (entry.history.library, *entry.history.axes)
+    }
     versions = [f"{n} {v}" for n, v in sorted(found.target.versions.items()) if n in named]
     if versions:
         yield f"Audited {join(versions)}."
     for entry in findings:
         yield ""
-        yield from _finding_lines(entry)
+        yield from _finding_lines(entry, found)
     if undecided:
         yield "\nUndecided:"
-        yield from _undecided_lines(undecided)
+        yield from _undecided_lines(found)
     yield ""
     yield headline(found)
     if found.ignored:
@@ -37,7 +39,7 @@ def audit_lines(found: Audit, upgrade: Upgrade) -> Iterator[str]:
 
 def headline(found: Audit) -> str:
     findings, undecided = found.answered(Answer.AFFECTED), found.answered(Answer.UNDECIDED)
-    silent = sum(entry.story.is_silent for entry in findings)
+    silent = sum(entry.history.is_silent for entry in findings)
     known = count(found.known - len(found.ignored), "known bug")
     text = f"Found {len(findings) or 'none'} of the {known}"
     text += f", {silent} of them silent wrong results" if silent else ""
@@ -45,14 +47,14 @@ def headline(found: Audit) -> str:
 
 
 def audit_json(found: Audit, upgrade: Upgrade) -> dict[str, object]:
-    def ids(stories: Sequence[BugHistory]) -> list[str]:
-        return [story.info.id for story in stories]
+    def ids(histories: Sequence[BugHistory]) -> list[str]:
+        return [history.info.id for history in histories]
 
     return {
         "summary": headline(found),
-        "findings": list(map(_entry_json, found.answered(Answer.AFFECTED))),
-        "undecided": list(map(_entry_json, found.answered(Answer.UNDECIDED))),
-        "clear": ids([entry.story for entry in found.answered(Answer.CLEAR)]),
+        "findings": [_entry_json(entry, found) for entry in found.answered(Answer.AFFECTED)],
+        "undecided": [_entry_json(entry, found) for entry in found.answered(Answer.UNDECIDED)],
+        "clear": ids([entry.history for entry in found.answered(Answer.CLEAR)]),
         "ignored": found.ignored,
         "known": found.known,
         "upgrade": {name: str(version) for name, version in upgrade.versions.items()},
@@ -64,54 +66,63 @@ def audit_json(found: Audit, upgrade: Upgrade) -> dict[str, object]:
     }
 
 
-def _entry_json(entry: AuditEntry) -> dict[str, object]:
-    story, info = entry.story, entry.story.info
+def _entry_json(entry: AuditEntry, found: Audit) -> dict[str, object]:
+    history, info = entry.history, entry.history.info
     return {
         "case": info.id,
         "title": info.title,
         "issue": info.issue,
         "tags": info.tags,
         "evidence": entry.judgement.basis or None,
-        "reason": entry.judgement.reason,
-        "story": tell(story),
-        "fixed_in": {name: str(version) for name, version in story.fixed_in.items()},
+        "reason": _reason(entry, found),
+        "story": tell(history),
+        "fixed_in": {name: str(version) for name, version in history.fixed_in.items()},
         "workarounds": [
-            {"scenario": name, "env": story.scenario(name).env, "code": story.code_of(name)}
+            {"scenario": name, "env": history.scenario(name).env, "code": history.code_of(name)}
             for name in entry.workarounds
         ],
         "used_at": list(dict.fromkeys(map(str, entry.uses))),
     }
 
 
-def _finding_lines(entry: AuditEntry) -> Iterator[str]:
-    story, info = entry.story, entry.story.info
-    yield f"{info.id}{'  (silent wrong result)' if story.is_silent else ''}"
+def _finding_lines(entry: AuditEntry, found: Audit) -> Iterator[str]:
+    history, info = entry.history, entry.history.info
+    yield f"{info.id}{'  (silent wrong result)' if history.is_silent else ''}"
     caveats = [CAVEATS[tag] for tag in info.tags if tag in CAVEATS]
     yield f"  {' '.join([info.title, *caveats])}"
     if entry.uses:
         yield f"  used at:    {_places(entry)}"
-    yield f"  {entry.judgement.basis + ':':11} {entry.judgement.reason}"
-    yield f"  history:    {tell(story)}"
+    yield f"  {entry.judgement.basis + ':':11} {_reason(entry, found)}"
+    yield f"  history:    {tell(history)}"
     for name in entry.workarounds:
-        variables = "".join(f", with {k}={v}" for k, v in story.scenario(name).env.items())
+        variables = "".join(f", with {k}={v}" for k, v in history.scenario(name).env.items())
         yield f"  workaround: {name}{variables}"
-        yield from (f"  {line}".rstrip() for line in story.code_of(name).split("\n")[1:])
+        yield from (f"  {line}".rstrip() for line in history.code_of(name).split("\n")[1:])
     if info.issue:
         yield f"  report:     {info.issue}"
 
 
-def _undecided_lines(entries: Sequence[AuditEntry]) -> Iterator[str]:
-    by_reason: dict[str, list[str]] = defaultdict(list)
-    for entry in entries:
-        used = f" (used at {_places(entry)})" if entry.uses else ""
-        by_reason[entry.judgement.reason].append(entry.story.info.id + used)
-    for reason, names in by_reason.items():
+def _reason(entry: AuditEntry, found: Audit) -> str:
+    parts = [tell_ground(entry.judgement, found.target.setup.loose)]
+    if entry.verified:
+        status, detail = entry.verified
+        parts.append(f"{status} when run here" + (f": {first_line(detail)}" if detail else ""))
+    return "; ".join(filter(None, parts))
+
+
+def _undecided_lines(found: Audit) -> Iterator[str]:
+    by_reason: dict[str, list[AuditEntry]] = defaultdict(list)
+    for entry in found.answered(Answer.UNDECIDED):
+        by_reason[_reason(entry, found)].append(entry)
+    for reason, entries in by_reason.items():
         yield f"  {reason}:"
         # Those that the user's code uses come first, and are never cut.
-        shown = max(MAX_UNDECIDED, sum("(used at" in name for name in names))
-        yield from (f"    {name}" for name in names[:shown])
-        if names[shown:]:
-            yield f"    and {len(names[shown:])} more, which --json lists"
+        shown = max(MAX_UNDECIDED, sum(bool(entry.uses) for entry in entries))
+        for entry in entries[:shown]:
+            used = f" (used at {_places(entry)})" if entry.uses else ""
+            yield f"    {entry.history.info.id}{used}"
+        if entries[shown:]:
+            yield f"    and {len(entries[shown:])} more, which --json lists"
 
 
 def _places(entry: AuditEntry) -> str:
@@ -119,8 +130,8 @@ def _places(entry: AuditEntry) -> str:
 
 
 def _upgrade_lines(upgrade: Upgrade) -> Iterator[str]:
-    def names(stories: Sequence[BugHistory]) -> str:
-        return join([story.info.id for story in stories])
+    def names(histories: Sequence[BugHistory]) -> str:
+        return join([history.info.id for history in histories])
 
     if not upgrade.versions:
         return

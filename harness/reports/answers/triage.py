@@ -29,13 +29,13 @@ Quote = Callable[[str], str]
 def reduction_line(reduction: Reduction) -> str:
     return (
         f"From {reduction.lines_before} lines to {reduction.lines_after} in "
-        f"{count(reduction.trials, 'trial')}, keeping {scrub(reduction.signature).rstrip('.')}."
+        f"{count(reduction.trials, 'trial')}, keeping {reduction.signature.rstrip('.')}."
         f"{_ENDINGS.get(reduction.stopped_by, '')} {_note(reduction)}"
     ).rstrip()
 
 
 def reduction_json(reduction: Reduction) -> dict[str, object]:
-    fields = asdict(reduction) | {"signature": scrub(reduction.signature), "note": _note(reduction)}
+    fields = asdict(reduction) | {"note": _note(reduction)}
     del fields["keeps_own_check"]
     return fields
 
@@ -69,7 +69,7 @@ def step_lines(found: Triage, step: TriageStep, quote: Quote = str) -> Iterator[
     if step is TriageStep.REDUCED and found.reduction and quote is str:
         yield f"{step}: {reduction_line(found.reduction)}"
     if step in found.doubts:
-        yield f"{step}: cannot tell, since {quote(first_line(scrub(found.doubts[step]), 400))}"
+        yield f"{step}: cannot tell, since {quote(first_line(_doubt(found, step), 400))}"
 
 
 def origin_line(origin: Origin, quote: Quote = str) -> str:
@@ -84,7 +84,7 @@ def origin_line(origin: Origin, quote: Quote = str) -> str:
     elif old.status is Status.PASSED:
         text = f"Began {between}"
     else:
-        text = f"Changed {between}, from {quote(scrub(old.detail))} to {quote(scrub(new.detail))}"
+        text = f"Changed {between}, from {quote(old.detail)} to {quote(new.detail)}"
     if origin.jaxlib:
         return f"{text}: in jaxlib or XLA, between {' and '.join(origin.jaxlib)}."
     if commit := origin.commit:
@@ -93,7 +93,7 @@ def origin_line(origin: Origin, quote: Quote = str) -> str:
     if not origin.package:
         return f"{text}; {join(list(change.also_changed), 6)} moved too, and may be the cause."
     return f"{text}." + (
-        f" No commit is named, since {quote(scrub(origin.doubt))}." if origin.doubt else ""
+        f" No commit is named, since {quote(origin.doubt)}." if origin.doubt else ""
     )
 
 
@@ -118,27 +118,24 @@ def reply(found: Triage) -> str:
         commands += [["jaxbugs", "bisect", name, *found.flags]]
         blocks += [
             f"Saved as {code(name)}, this shows it:",
-            f"{fence}python\n{scrub(script.source)}{fence}",
+            f"{fence}python\n{script.source}{fence}",
             "To repeat it: " + ", or ".join(code(shlex.join(each), 400) for each in commands) + ".",
         ]
-    return "\n\n".join(blocks) + "\n"
+    return scrub("\n\n".join(blocks)) + "\n"
 
 
 def triage_json(found: Triage) -> dict[str, object]:
-    def showing(each: ReleaseResult) -> dict[str, object]:
-        return asdict(each) | {"detail": scrub(each.detail)}
-
     return {
         "conclusion": found.conclusion,
-        "reported": showing(found.reported),
-        "latest": showing(found.latest),
+        "reported": asdict(found.reported),
+        "latest": asdict(found.latest),
         "known": list(found.known),
         "related": list(found.related),
         "changes": list(map(origin_json, found.origins)),
         "reduced": found.reduction and found.reduction.source,
         "reply": reply(found),
         "notes": list(_notes(found)),
-        "cannot_tell": {step.name.lower(): scrub(why) for step, why in found.doubts.items()},
+        "cannot_tell": {step.name.lower(): _doubt(found, step) for step in found.doubts},
     }
 
 
@@ -153,9 +150,9 @@ def origin_json(origin: Origin) -> dict[str, object]:
 def _notes(found: Triage) -> Iterator[str]:
     for note in found.notes:
         if isinstance(note, Refusal):
-            yield scrub(f"No case was made: {refusal_text(note)}.")
+            yield f"No case was made: {refusal_text(note)}."
         else:
-            yield scrub(note_text(note))
+            yield note_text(note)
 
 
 def _was_taken(found: Triage, step: TriageStep) -> bool:
@@ -178,4 +175,11 @@ def _result_text(showing: ReleaseResult, quote: Quote) -> str:
     others = ", ".join(f"{name} {version}" for name, version in showing.packages.items())
     place = f" on jax {showing.version}" if showing.version else ""
     text = f"{_VERBS.get(showing.status, showing.status)}{place}{f' ({others})' if others else ''}"
-    return f"{text}: {quote(first_line(scrub(showing.detail)))}" if showing.detail else f"{text}."
+    return f"{text}: {quote(first_line(showing.detail))}" if showing.detail else f"{text}."
+
+
+def _doubt(found: Triage, step: TriageStep) -> str:
+    doubt = found.doubts[step]
+    if isinstance(doubt, str):
+        return doubt
+    return "; ".join(map(bisect.doubt_text, doubt)) or "its runs were too few or unsteady"

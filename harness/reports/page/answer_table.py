@@ -11,44 +11,53 @@ from packaging.version import Version
 
 from harness.corpus.case import Role
 from harness.corpus.conditions import WORDS, When, release_in
-from harness.expectations.affected import AskedVersions, Judgement, judge
+from harness.expectations.affected import Answer, AskedVersions, Basis, judge
 from harness.expectations.bug_history import BugHistory, when_from
+from harness.reports.bug_history import tell_ground
 
 MAX_SLOTS = 10_000
 
 
-def answer_table(story: BugHistory) -> dict[str, object] | None:
+def answer_table(history: BugHistory) -> dict[str, object] | None:
     """None where there is nothing to answer from, or too much; the page then says so."""
-    if not story.bug_whens or not story.library:
+    if not history.bug_whens or not history.library:
         return None
-    whens = _deciding_whens(story)
-    axes = sorted({*story.axes, *(name for when in whens for name in when.names)} - set(WORDS))
-    stops = {axis: _stops(story, whens, axis) for axis in axes}
+    whens = _deciding_whens(history)
+    axes = sorted({*history.axes, *(name for when in whens for name in when.names)} - set(WORDS))
+    stops = {axis: _stops(history, whens, axis) for axis in axes}
     slots = [_slots(versions) for versions in stops.values()]
     if math.prod(map(len, slots)) > MAX_SLOTS:
         return None
-    distinct: dict[Judgement, int] = {}
+    distinct: dict[tuple[Answer, Basis, str], int] = {}
     places = []
     for versions in product(*slots):
         setup = AskedVersions(
             {axis: v for axis, v in zip(axes, versions, strict=True) if v is not None}
         )
-        places.append(distinct.setdefault(judge(story, setup), len(distinct)))
+        found = judge(history, setup)
+        said = found.answer, found.basis, tell_ground(found, {})
+        places.append(distinct.setdefault(said, len(distinct)))
     return {
         "stops": [[axis, [version.release for version in each]] for axis, each in stops.items()],
         "places": places,
-        "answers": [[each.answer, each.basis, each.reason] for each in distinct],
+        "answers": list(distinct),
     }
 
 
-def _deciding_whens(story: BugHistory) -> list[When]:
-    bugs = [story.scenario(name) for name in story.named(Role.BUG)]
-    controls = [when for bug in bugs for name in bug.controls for when in story.whens.get(name, [])]
-    return [*story.bug_whens, *controls, *(when_from(bug.requires) for bug in bugs)]
+def _deciding_whens(history: BugHistory) -> list[When]:
+    bugs = [history.scenario(name) for name in history.named(Role.BUG)]
+    controls = [
+        when for bug in bugs for name in bug.controls for when in history.whens.get(name, [])
+    ]
+    return [*history.bug_whens, *controls, *(when_from(bug.requires) for bug in bugs)]
 
 
-def _stops(story: BugHistory, whens: list[When], axis: str) -> list[Version]:
-    stops = {t.versions[axis] for t in story.trials if axis in t.versions and axis in story.axes}
+def _stops(history: BugHistory, whens: list[When], axis: str) -> list[Version]:
+    stops = {
+        t.versions[axis]
+        for t in history.observations
+        if axis in t.versions and axis in history.axes
+    }
     for specifier in (each for when in whens for each in when.specifiers(axis)):
         if version := release_in(specifier.version.removesuffix(".*")):
             stops.add(version)

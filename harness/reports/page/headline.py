@@ -17,7 +17,7 @@ class Headline:
 
 
 def histories_in(tables: Sequence[Table]) -> dict[str, BugHistory]:
-    return {row.info.id: _story(row) for table in tables for row in table.rows}
+    return {row.info.id: _history(row) for table in tables for row in table.rows}
 
 
 def newest_column(lanes: Sequence[Lane]) -> str:
@@ -26,12 +26,12 @@ def newest_column(lanes: Sequence[Lane]) -> str:
     return releases[-1] if releases else ""
 
 
-def headline_of(tables: Sequence[Table], stories: Mapping[str, BugHistory]) -> Headline | None:
+def headline_of(tables: Sequence[Table], histories: Mapping[str, BugHistory]) -> Headline | None:
     table = next((each for each in tables if not each.owner), None)
     if table is None or not (column := newest_column(table.lanes)):
         return None
     places = [index for index, lane in enumerate(table.lanes) if lane.column == column]
-    known = [row for row in table.rows if stories[row.info.id].bug_whens]
+    known = [row for row in table.rows if histories[row.info.id].bug_whens]
     if not known:
         return None
     states = {row.info.id: {row.cells[index].state for index in places} for row in known}
@@ -39,7 +39,7 @@ def headline_of(tables: Sequence[Table], stories: Mapping[str, BugHistory]) -> H
     passing = sum(
         found - {Status.SKIPPED, Status.UNTESTED} == {Status.PASSED} for found in states.values()
     )
-    silent = sum(stories[id].is_silent for id in alive)
+    silent = sum(histories[id].is_silent for id in alive)
     version = table.lanes[places[0]].jax or column
     return Headline(
         column,
@@ -50,6 +50,6 @@ def headline_of(tables: Sequence[Table], stories: Mapping[str, BugHistory]) -> H
     )
 
 
-def _story(row: CaseRow) -> BugHistory:
+def _history(row: CaseRow) -> BugHistory:
     info = replace(row.info, roles={each.name: each.role for each in row.scenarios})
     return history_of(info, [result for cell in row.cells for result in cell.results])

@@ -31,15 +31,15 @@ PLAIN_FIELDS = (
 )
 
 
-def pack_payload(run: Run, tables: Sequence[Table], stories: Mapping[str, BugHistory]) -> str:
+def pack_payload(run: Run, tables: Sequence[Table], histories: Mapping[str, BugHistory]) -> str:
     """Gzipped JSON in base64, which no text inside it can break out of."""
     texts = {text for result in run.results for text in (result.output, result.detail)}
     limit = MAX_TEXT_CHARACTERS
     while sum(min(len(text), limit) for text in texts) > TEXT_BUDGET:
         limit = limit * 3 // 4
-    known = {id: _known(story) for id, story in stories.items()}
+    known = {id: _known(history) for id, history in histories.items()}
     while True:
-        document = _Packer(run, max(limit, MIN_TEXT_CHARACTERS), stories, known).document(tables)
+        document = _Packer(run, max(limit, MIN_TEXT_CHARACTERS), histories, known).document(tables)
         data = json.dumps(document, separators=(",", ":")).encode()
         packed = base64.b64encode(gzip.compress(data, compresslevel=6, mtime=0)).decode()
         if len(packed) <= MAX_PAYLOAD_BYTES or limit <= MIN_TEXT_CHARACTERS:
@@ -56,13 +56,13 @@ def shorten(text: str, limit: int) -> str:
     return f"{text[:half]}\n{cut}\n{text[-half:]}"
 
 
-def _known(story: BugHistory) -> dict[str, object]:
+def _known(history: BugHistory) -> dict[str, object]:
     return {
-        "projects": story.projects,
-        "library": story.library if story.bug_whens else "",
-        "silent": story.is_silent,
-        "source": story.info.source,
-        "answers": answer_table(story),
+        "projects": history.projects,
+        "library": history.library if history.bug_whens else "",
+        "silent": history.is_silent,
+        "source": history.info.source,
+        "answers": answer_table(history),
     }
 
 
@@ -81,11 +81,11 @@ class _Packer:
         self,
         run: Run,
         text_limit: int,
-        stories: Mapping[str, BugHistory],
+        histories: Mapping[str, BugHistory],
         known: Mapping[str, dict[str, object]],
     ) -> None:
         self.run = run
-        self.stories = stories
+        self.histories = histories
         self.known = known
         self.text_limit = text_limit
         self.texts: dict[str, int] = {"": 0}
@@ -107,9 +107,9 @@ class _Packer:
         }
 
     def _row(self, row: CaseRow, lanes: Sequence[Lane]) -> dict[str, object]:
-        story = self.stories[row.info.id]
+        history = self.histories[row.info.id]
         results = [result for cell in row.cells for result in cell.results]
-        clues = clues_of(story.info, results)
+        clues = clues_of(history.info, results)
         signatures = [asdict(each) | {"names": each.names} for each in clues.signatures]
         return {
             **self.known[row.info.id],
@@ -122,9 +122,9 @@ class _Packer:
                 {
                     "name": scenario.name,
                     "role": scenario.role,
-                    "env": story.scenario(scenario.name).env,
-                    "code": story.code_of(scenario.name),
-                    "story": summarize_scenario(scenario, row, lanes, story),
+                    "env": history.scenario(scenario.name).env,
+                    "code": history.code_of(scenario.name),
+                    "story": summarize_scenario(scenario, row, lanes, history),
                     "rules": row.info.known_failures.get(scenario.name, []),
                     "results": [r and dict(self._fields(r)) for r in scenario.results],
                 }

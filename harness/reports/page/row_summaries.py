@@ -1,4 +1,4 @@
-"""One plain sentence for a row of the table: its bug's story or, with no rules, its columns."""
+"""One plain sentence for a row of the table: its bug's history or, with no rules, its columns."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,18 +18,18 @@ SEEN, FAILS, PASSES = (look_of(s).verb for s in (Status.REPRODUCED, Status.FAILE
 SHORTEST_RANGE = 3
 
 
-def summarize_case(row: CaseRow, lanes: Sequence[Lane], story: BugHistory | None = None) -> str:
-    if story and _can_tell(story):
-        return tell(story)
+def summarize_case(row: CaseRow, lanes: Sequence[Lane], history: BugHistory | None = None) -> str:
+    if history and _can_tell(history):
+        return tell(history)
     verbs = [look_of(cell.state).verb for cell in row.cells]
     return _summarize(verbs, lanes, _last_seen(row.scenarios))
 
 
 def summarize_scenario(
-    scenario: ScenarioRow, row: CaseRow, lanes: Sequence[Lane], story: BugHistory | None = None
+    scenario: ScenarioRow, row: CaseRow, lanes: Sequence[Lane], history: BugHistory | None = None
 ) -> str:
-    if story and _can_tell(story):
-        return tell_scenario(story, scenario.name)
+    if history and _can_tell(history):
+        return tell_scenario(history, scenario.name)
     verbs = [
         scenario_verb(scenario.role, result.status, cell.state) if result else None
         for result, cell in zip(scenario.results, row.cells, strict=True)
@@ -37,9 +37,9 @@ def summarize_scenario(
     return _summarize(verbs, lanes, _last_seen([scenario]))
 
 
-def _can_tell(story: BugHistory) -> bool:
-    packages = set(story.packages)
-    return bool(story.bug_whens) and any(packages & set(t.versions) for t in story.trials)
+def _can_tell(history: BugHistory) -> bool:
+    packages = set(history.packages)
+    return bool(history.bug_whens) and any(packages & set(t.versions) for t in history.observations)
 
 
 def _last_seen(scenarios: Sequence[ScenarioRow]) -> Version | None:

@@ -29,9 +29,9 @@ def render_markdown(run: Run) -> str:
     blocks = [
         f"## jaxbugs: {_prose(overview.headline)}",
         *(f"**{_prose(gap)}**" for gap in (*overview.gaps, *overview.unshown)),
-        _section("News", [_story(story) for story in news_items(run)]),
+        _section("News", [_news_item(item) for item in news_items(run)]),
         _section("Errors", [_problem(problem) for problem in overview.problems]),
-        _section("Changes that are not news", [_story(story) for story in change_items(run)]),
+        _section("Changes that are not news", [_news_item(item) for item in change_items(run)]),
         _section("Warnings", [code(warning, 400) for warning in run.warnings]),
         _prose(f"Run of {when(run.date)}: {tally or 'no results'}."),
         *map(_prose, overview.notes),
@@ -71,16 +71,16 @@ def _section(title: str, items: Sequence[str]) -> str:
     return "\n".join([f"### {title}\n", *lines]) if lines else ""
 
 
-def _story(story: NewsItem) -> str:
+def _news_item(item: NewsItem) -> str:
     text = (
-        f"**{story.kind}**: {code(story.case)} on {code(story.column)} ({code(story.backend)}), "
-        f"{join([code(name) for name in story.scenarios], 4)}: {_prose(story.sentence)}."
+        f"**{item.kind}**: {code(item.case)} on {code(item.column)} ({code(item.backend)}), "
+        f"{join([code(name) for name in item.scenarios], 4)}: {_prose(item.sentence)}."
     )
-    if story.detail:
-        text += f" {code(story.detail)}."
-    if story.differences:
-        text += f" What differs: {join([code(item) for item in story.differences], 8)}."
-    elif story.differences is not None:
+    if item.detail:
+        text += f" {code(item.detail)}."
+    if item.differences:
+        text += f" What differs: {join([code(item) for item in item.differences], 8)}."
+    elif item.differences is not None:
         text += " No package differs."
     return text
 

@@ -33,8 +33,8 @@ class NewsItem:
 def news_items(run: Run) -> list[NewsItem]:
     """Results that contradict their case's header, regressions first."""
     order = [News.REGRESSED, News.CHANGED, News.FIXED, News.FIRST]
-    stories = _tell(run, [result for result in run.results if result.news])
-    return sorted(stories, key=lambda story: order.index(News(story.kind)))
+    items = _tell(run, [result for result in run.results if result.news])
+    return sorted(items, key=lambda item: order.index(News(item.kind)))
 
 
 def change_items(run: Run) -> list[NewsItem]:
@@ -45,10 +45,10 @@ def change_items(run: Run) -> list[NewsItem]:
 
 def _tell(run: Run, results: list[Result]) -> list[NewsItem]:
     changes = {change.key: change for change in run.changes}
-    stories: dict[NewsItem, NewsItem] = {}
+    items: dict[NewsItem, NewsItem] = {}
     for result in results:
         change = changes.get(result.key)
-        story = NewsItem(
+        item = NewsItem(
             kind=result.news or ("unstable" if result.unstable else result.status),
             case=result.case,
             column=result.column,
@@ -57,8 +57,8 @@ def _tell(run: Run, results: list[Result]) -> list[NewsItem]:
             detail="" if result.status is Status.PASSED else first_line(result.detail),
             differences=tuple(change.differences) if change and result.status.ran else None,
         )
-        stories.setdefault(story, story).scenarios.append(result.scenario)
-    return list(stories)
+        items.setdefault(item, item).scenarios.append(result.scenario)
+    return list(items)
 
 
 def _sentence(result: Result, change: Change | None) -> str:

@@ -70,7 +70,7 @@ def _reasons(results: Sequence[Result]) -> Iterator[str]:
         yield f"{status}: {who} on {where}: {detail}"
 
 
-MAX_STORIES = 20
+MAX_NEWS_ITEMS = 20
 
 
 def overview_lines(run: Run) -> Iterator[str]:
@@ -78,7 +78,7 @@ def overview_lines(run: Run) -> Iterator[str]:
     yield f"{overview.headline}."
     yield from overview.gaps
     yield from overview.unshown
-    yield from _story_lines(news_items(run) + change_items(run))
+    yield from _news_lines(news_items(run) + change_items(run))
     for problem in overview.problems:
         yield f"error: {count(len(problem.results), 'result')}: {problem.reason}"
     yield from (f"warning: {text}" for text in run.warnings)
@@ -97,15 +97,15 @@ def history_lines(run: Run) -> Iterator[str]:
     yield f"History: {count(len(run.changes), 'change')}."
     changed = {(change.case, change.column, change.backend) for change in run.changes}
     news = [s for s in news_items(run) if (s.case, s.column, s.backend) in changed]
-    yield from _story_lines(news + change_items(run))
+    yield from _news_lines(news + change_items(run))
 
 
-def _story_lines(stories: list[NewsItem]) -> Iterator[str]:
-    for story in stories[:MAX_STORIES]:
-        cause = f" What differs: {join(story.differences, 8)}." if story.differences else ""
+def _news_lines(items: list[NewsItem]) -> Iterator[str]:
+    for item in items[:MAX_NEWS_ITEMS]:
+        cause = f" What differs: {join(item.differences, 8)}." if item.differences else ""
         yield (
-            f"  {story.case} {join(story.scenarios, 4)} on {story.column} {story.backend}: "
-            f"{story.sentence}.{cause}"
+            f"  {item.case} {join(item.scenarios, 4)} on {item.column} {item.backend}: "
+            f"{item.sentence}.{cause}"
         )
-    if len(stories) > MAX_STORIES:
-        yield f"  and {len(stories) - MAX_STORIES:,} more."
+    if len(items) > MAX_NEWS_ITEMS:
+        yield f"  and {len(items) - MAX_NEWS_ITEMS:,} more."

@@ -1,6 +1,6 @@
 """Holds some versions against every known bug, and looks for the upgrade that clears the most."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from packaging.version import Version
@@ -8,23 +8,26 @@ from packaging.version import Version
 from harness.expectations.affected import (
     Answer,
     AskedVersions,
-    Basis,
+    Ground,
     Judgement,
     applies,
     judge,
     working_workarounds,
 )
 from harness.expectations.bug_history import BugHistory
+from harness.verdict.status import Status
 from harness.workflows.audit.targets import Target
 from harness.workflows.audit.usage import Usage, Use
 
 
 @dataclass(frozen=True)
 class AuditEntry:
-    story: BugHistory
+    history: BugHistory
     judgement: Judgement
     workarounds: list[str]
     uses: list[Use]
+    # With --verify, how its bug scenarios ended here, and the first one's detail that did not pass.
+    verified: tuple[Status, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -50,59 +53,58 @@ class Audit:
 
 
 def audit(
-    stories: Sequence[BugHistory], target: Target, usage: Usage, ignored: Sequence[str]
+    histories: Sequence[BugHistory], target: Target, usage: Usage, ignored: Sequence[str]
 ) -> Audit:
+    """Holds the target's versions against every known bug. Nothing is run."""
     setup = target.setup
-    kept = [story for story in stories if story.info.id not in ignored]
+    kept = [history for history in histories if history.info.id not in ignored]
     notes = target.notes + usage.unread
-    if not setup.has("jax") and any(applies(story, setup) for story in kept):
+    if not setup.has("jax") and any(applies(history, setup) for history in kept):
         # Every one of these libraries installs some JAX.
         setup = replace(setup, loose={**setup.loose, "jax": "the version of jax is not given"})
-    elif not any(applies(story, setup) for story in stories):
+    elif not any(applies(history, setup) for history in histories):
         notes.append(
             "No known bug is about these packages: neither jax nor a library of it is here."
         )
-    if not setup.backend and all(t.where.backend == "cpu" for story in kept for t in story.trials):
+    if not setup.backend and all(
+        t.where.backend == "cpu" for history in kept for t in history.observations
+    ):
         notes.append("These pins have a GPU plugin, but every run on record was on a CPU.")
     entries = [
         AuditEntry(
-            story,
-            judge(story, setup),
-            working_workarounds(story, setup),
-            [use for use in usage.uses if use.api in story.info.apis],
+            history,
+            judge(history, setup),
+            working_workarounds(history, setup),
+            [use for use in usage.uses if use.api in history.info.apis],
         )
-        for story in kept
-        if applies(story, setup)
+        for history in kept
+        if applies(history, setup)
     ]
-    entries += [
-        AuditEntry(story, Judgement(Answer.UNDECIDED, Basis.NONE, reason), [], [])
-        for story in (kept if target.is_partial else ())
-        if not applies(story, setup) and any(map(setup.has, set(story.packages) - {"jax"}))
-        if judge(story, setup).answer is not Answer.CLEAR
-        for reason in [f"it needs {story.library}, which is not given"]
-    ]
-    entries.sort(key=lambda entry: (not entry.uses, not entry.story.is_silent))
-    return Audit(replace(target, setup=setup), entries, len(stories), list(ignored), notes)
-
-
-def with_runs(found: Audit, judgements: Mapping[str, Judgement]) -> Audit:
-    """What was just run takes the place of what was inferred."""
-    entries = [
-        replace(entry, judgement=judgements.get(entry.story.info.id, entry.judgement))
-        for entry in found.entries
-    ]
-    return replace(found, entries=entries)
+    for history in kept:
+        may_apply = target.is_partial and any(map(setup.has, set(history.packages) - {"jax"}))
+        if (
+            may_apply
+            and not applies(history, setup)
+            and judge(history, setup).answer is not Answer.CLEAR
+        ):
+            judgement = Judgement(Ground.NEEDS_LIBRARY, names=[history.library])
+            entries.append(AuditEntry(history, judgement, [], []))
+    entries.sort(key=lambda entry: (not entry.uses, not entry.history.is_silent))
+    return Audit(replace(target, setup=setup), entries, len(histories), list(ignored), notes)
 
 
 def least_upgrade(found: Audit) -> Upgrade:
-    """A package at a time, JAX first: the oldest release run that clears the most findings."""
+    """The oldest releases that clear the most findings, a package at a time and JAX first."""
     before = setup = found.target.setup
-    affected = left = [entry.story for entry in found.answered(Answer.AFFECTED)]
-    packages = {name for story in affected for name in story.packages} & set(setup.versions)
+    affected = left = [entry.history for entry in found.answered(Answer.AFFECTED)]
+    packages = {name for history in affected for name in history.packages} & set(setup.versions)
     for package in sorted(packages, key=lambda name: (name != "jax", name)):
-        its = [story for story in left if package in story.packages]
+        its = [history for history in left if package in history.packages]
         tried = {
-            t.versions[package] for story in its for t in story.trials if package in t.versions
+            t.versions[package]
+            for history in its
+            for t in history.observations
+            if package in t.versions
         }
         options = [
             replace(setup, versions={**setup.versions, package: version})
@@ -110,13 +112,13 @@ def least_upgrade(found: Audit) -> Upgrade:
             if version > setup.versions[package]
         ]
         setup = max([setup, *options], key=lambda option: len(_with(Answer.CLEAR, its, option)))
-        left = [story for story in left if judge(story, setup).answer is not Answer.CLEAR]
+        left = [history for history in left if judge(history, setup).answer is not Answer.CLEAR]
     versions = {name: new for name, new in setup.versions.items() if new != before.versions[name]}
     if not versions:
         return Upgrade()
-    others = [e.story for e in found.entries if e.judgement.answer is not Answer.AFFECTED]
-    others = [story for story in others if applies(story, setup)]
-    clear = [e.story for e in found.answered(Answer.CLEAR)]
+    others = [e.history for e in found.entries if e.judgement.answer is not Answer.AFFECTED]
+    others = [history for history in others if applies(history, setup)]
+    clear = [e.history for e in found.answered(Answer.CLEAR)]
     return Upgrade(
         versions,
         clears=_with(Answer.CLEAR, affected, setup),
@@ -125,5 +127,7 @@ def least_upgrade(found: Audit) -> Upgrade:
     )
 
 
-def _with(answer: Answer, stories: Sequence[BugHistory], setup: AskedVersions) -> list[BugHistory]:
-    return [story for story in stories if judge(story, setup).answer is answer]
+def _with(
+    answer: Answer, histories: Sequence[BugHistory], setup: AskedVersions
+) -> list[BugHistory]:
+    return [history for history in histories if judge(history, setup).answer is answer]

@@ -5,11 +5,11 @@ from dataclasses import replace
 from harness.basics.errors import InputError, Interrupted
 from harness.corpus.case import Role
 from harness.execution.findings import Observer
-from harness.expectations.affected import Answer, Basis, Judgement
+from harness.expectations.affected import Answer, Basis, Ground, Judgement
 from harness.plan.options import Options
-from harness.results.model import Result
+from harness.results.model import Run
 from harness.verdict.status import Status, roll_up
-from harness.workflows.audit.findings import Audit, AuditEntry, with_runs
+from harness.workflows.audit.findings import Audit, AuditEntry
 from harness.workflows.run import RunOptions, plan_run, run_plan
 from harness.workflows.shared.session import open_session
 
@@ -23,24 +23,23 @@ def verified(found: Audit, shared: Options, observer: Observer) -> Audit:
         run = run_plan(session, plan_run(session, options))
     if run.partial:
         raise Interrupted
-    results = {
-        e.story.info.id: [r for r in run.results if r.case == e.story.info.id] for e in entries
-    }
-    found = with_runs(
-        found, {e.story.info.id: _judged(e, results[e.story.info.id]) for e in entries}
-    )
-    return replace(found, entries=[_with_workarounds(e, results) for e in found.entries])
+    return replace(found, entries=[_after_run(entry, run) for entry in found.entries])
 
 
 def _options(
     found: Audit, entries: list[AuditEntry], shared: Options
 ) -> tuple[Options, RunOptions]:
     target = found.target
-    options = RunOptions(tuple(entry.story.info.id for entry in entries), backends=("cpu",))
+    options = RunOptions(tuple(entry.history.info.id for entry in entries), backends=("cpu",))
     if target.interpreter:
         return shared, replace(options, use_env=str(target.interpreter))
-    trials = [trial for entry in entries for trial in entry.story.trials]
-    used = {"jax", "jaxlib", "scipy", *(name for trial in trials for name in trial.versions)}
+    observations = [observation for entry in entries for observation in entry.history.observations]
+    used = {
+        "jax",
+        "jaxlib",
+        "scipy",
+        *(name for observation in observations for name in observation.versions),
+    }
     if loose := sorted(used & set(target.setup.loose)):
         reason = target.setup.loose[loose[0]]
         raise InputError(f"--verify: {reason}; add {loose[0]}==VERSION, or name an environment.")
@@ -53,25 +52,20 @@ def _options(
     return shared, replace(options, jax=(target.versions["jax"],))
 
 
-def _judged(entry: AuditEntry, results: list[Result]) -> Judgement:
+def _after_run(entry: AuditEntry, run: Run) -> AuditEntry:
+    """What was just run takes the place of what was inferred."""
+    if entry.judgement.answer is Answer.CLEAR:
+        return entry
+    results = [result for result in run.results if result.case == entry.history.info.id]
+    if ran := [r for r in results if r.role is Role.WORKAROUND and r.status.ran]:
+        entry = replace(entry, workarounds=[r.scenario for r in ran if r.status is Status.PASSED])
     bugs = [result for result in results if result.role is Role.BUG]
-    state = roll_up(result.status for result in bugs)
-    if state in (Status.REPRODUCED, Status.PASSED):
-        answer = Answer.CLEAR if state is Status.PASSED else Answer.AFFECTED
-        return Judgement(answer, Basis.SEEN, f"{state} when run here")
+    status, judgement = roll_up(result.status for result in bugs), Judgement(Ground.RAN_HERE)
     detail = next((r.detail for r in bugs if r.status is not Status.PASSED), "")
-    reason = f"{state} when run here" + (f": {detail.splitlines()[0][:200]}" if detail else "")
-    if entry.judgement.answer is Answer.AFFECTED and not any(r.status.ran for r in bugs):
+    if status in (Status.REPRODUCED, Status.PASSED):
+        answer = Answer.CLEAR if status is Status.PASSED else Answer.AFFECTED
+        judgement, detail = Judgement(Ground.RAN_HERE, answer, Basis.SEEN), ""
+    elif entry.judgement.answer is Answer.AFFECTED and not any(r.status.ran for r in bugs):
         # A run that could not start takes nothing away from those on record.
-        return replace(entry.judgement, reason=f"{entry.judgement.reason}; {reason}")
-    return Judgement(Answer.UNDECIDED, Basis.NONE, reason)
-
-
-def _with_workarounds(entry: AuditEntry, results: dict[str, list[Result]]) -> AuditEntry:
-    ran = [
-        r
-        for r in results.get(entry.story.info.id, [])
-        if r.role is Role.WORKAROUND and r.status.ran
-    ]
-    working = [result.scenario for result in ran if result.status is Status.PASSED]
-    return replace(entry, workarounds=working) if ran else entry
+        judgement = entry.judgement
+    return replace(entry, judgement=judgement, verified=(status, detail))

@@ -1,10 +1,12 @@
 """What a triage has found so far."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from harness.corpus.case import Case
 from harness.workflows.add.notes import Note, Refusal
+from harness.workflows.bisect.bisection import TimingDoubt
 from harness.workflows.bisect.descent import Origin
 from harness.workflows.reduce.workflow import Reduction
 
@@ -53,7 +55,7 @@ class Triage:
     draft: Case | None = None
     # What was tried, what a reader should know of the draft, and why it made no case.
     notes: list[Note | Refusal] = field(default_factory=list)
-    # Why a step could not tell.
-    doubts: dict[TriageStep, str] = field(default_factory=dict)
+    # Why a step could not tell: the message of its error, or what left its bisection open.
+    doubts: dict[TriageStep, str | Sequence[TimingDoubt]] = field(default_factory=dict)
     # The options that a command needs to repeat a comparison.
     flags: list[str] = field(default_factory=list)

@@ -207,7 +207,7 @@ class Steps:
         for origin in origins(self._session, options, timeline, self._repository_within_budget):
             self.found.origins.append(origin)
         if not timeline.is_conclusive:
-            raise HarnessError("; ".join(timeline.doubts) or "its runs were too few or unsteady")
+            self.found.doubts[TriageStep.CHANGES] = timeline.doubts
 
     def _repository_within_budget(self, package: str) -> Path | None:
         return self._repository_for(package) if time.monotonic() < self._deadline else None

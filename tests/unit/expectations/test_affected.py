@@ -8,7 +8,7 @@ from harness.expectations.bug_history import histories_of
 
 from support.paths import DATA
 
-STORIES = {s.info.id: s for s in histories_of(Workspace.find().select([str(BUNDLED / "cases")]))}
+HISTORIES = {s.info.id: s for s in histories_of(Workspace.find().select([str(BUNDLED / "cases")]))}
 
 
 def test_the_audit_agrees_with_real_runs_that_it_has_no_record_of():
@@ -17,9 +17,11 @@ def test_the_audit_agrees_with_real_runs_that_it_has_no_record_of():
     wrong = {"reproduced": Answer.CLEAR, "passed": Answer.AFFECTED}
     decided = 0
     for case, versions, state in rows:
-        assert all(t.versions["jax"] != Version(versions["jax"]) for t in STORIES[case].trials)
+        assert all(
+            t.versions["jax"] != Version(versions["jax"]) for t in HISTORIES[case].observations
+        )
         answer = judge(
-            STORIES[case], AskedVersions({n: Version(v) for n, v in versions.items()})
+            HISTORIES[case], AskedVersions({n: Version(v) for n, v in versions.items()})
         ).answer
         assert answer is not wrong.get(state), (case, versions)
         decided += answer is not Answer.UNDECIDED

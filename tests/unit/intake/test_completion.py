@@ -1,10 +1,6 @@
 """The assertion that stands for a checker's exit code is found by its place, not by its words."""
 
-from harness.intake.completion import (
-    exit_assertion,
-    with_exit_as_assertion,
-    without_exit_assertion,
-)
+from harness.intake.completion import exit_assertion, with_exit_as_assertion, without_exit_assertion
 
 CHECKER = with_exit_as_assertion("import sys\nsys.exit(1)", "")
 
