@@ -36,7 +36,7 @@ def read_input(path: Path, max_bytes: int = MAX_INPUT_BYTES) -> str:
 
 
 def refuse_invisible(path: Path, text: str, line: int) -> None:
-    """For a line that did not parse: pasted text may look right and still be wrong."""
+    """Refuses an invisible character near a line that did not parse, as pasted text may have."""
     nearby = list(enumerate(text.split("\n"), 1))[max(line - 2, 0) : line]
     for number, content in reversed(nearby):
         for character in content:
@@ -49,7 +49,7 @@ def refuse_invisible(path: Path, text: str, line: int) -> None:
 
 
 def refuse_long_keys(path: Path, toml_lines: Iterable[str], first_line: int = 1) -> None:
-    """tomllib needs memory in the square of a dotted key's length."""
+    """Refuses a very long dotted key, for which tomllib would need gigabytes."""
     for number, line in enumerate(toml_lines, first_line):
         if line.count(".") > MAX_DOTS:
             raise InputError(f"{path}:{number}: has over {MAX_DOTS} dots; shorten that line.")
@@ -61,7 +61,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 
 def write_together(contents: Mapping[Path, str | bytes]) -> None:
-    """No file is replaced until all the new ones are on the disk, so they stay one set."""
+    """Writes files as one set: none is replaced until all the new ones are on the disk."""
     drafts = {path: path.with_name(f".{path.name}.{uuid.uuid4().hex}") for path in contents}
     try:
         for path, content in contents.items():

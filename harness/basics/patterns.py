@@ -21,7 +21,7 @@ class SlowPattern(HarnessError):
 
 @lru_cache(maxsize=256)
 def is_found(pattern: str, text: str) -> bool:
-    """As `re.search`. Raises SlowPattern."""
+    """Whether the pattern matches anywhere in the text. Raises SlowPattern."""
     parts = pattern.split(".*")
     if all(map(_PLAIN_WORDS.fullmatch, parts)):
         # The signatures that we write have this form. Backtracking would take hours on some.
@@ -48,7 +48,7 @@ def last_group(pattern: str, text: str) -> str:
 
 
 def is_explosive(pattern: str) -> bool:
-    """Like `(a+)+`, on which Python's `re` and a browser's search hang where it does not match."""
+    """Whether it is like `(a+)+`, on which Python's `re` and a browser hang without a match."""
     return bool(_REPEATED_REPEAT.search(pattern[:2000]))
 
 

@@ -57,7 +57,7 @@ def is_secret(name: str, value: str) -> bool:
 
 
 def remember_secrets(assignments: Iterable[str], urls: Iterable[str]) -> None:
-    """From now on these are hidden wherever they turn up, as in what a case prints."""
+    """Notes the secrets in assignments and URLs, to hide them wherever they turn up later."""
     pairs = [text.partition("=")[::2] for text in assignments]
     secrets = {value for name, value in pairs if is_secret(name, value)}
     for text in (*urls, *(value for _, value in pairs)):

@@ -104,7 +104,7 @@ history_option = click.option(
 
 
 def check_folders(out: Path, history: Path | None) -> None:
-    """Finding them unusable after a run would lose it."""
+    """Refuses an --out or --history that cannot be written, before a run is lost to it."""
     _check_writable("--out", out)
     if history:
         _check_writable("--history", history)

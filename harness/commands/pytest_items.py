@@ -31,7 +31,7 @@ class CaseFile(pytest.File):
 
     @cached_property
     def results(self) -> dict[str, Result]:
-        """Under xdist, the first worker to need a file's results runs it for all of them."""
+        """The file's results. Under xdist, the first worker to need them runs it for all."""
         folder = getattr(self.config, "workerinput", {}).get("jaxbugs_folder")
         if folder is None:
             return {result.scenario: result for result in self._run()}

@@ -25,6 +25,7 @@ from harness.workflows.shared.session import Session, open_session
 
 @contextmanager
 def watched_session(shared: Options) -> Iterator[Session]:
+    """Opens a session that shows its progress, and stops cleanly on Ctrl-C."""
     with open_session(shared, Progress()) as session, session.supervisor.stopping_gently():
         yield session
 
@@ -59,7 +60,7 @@ def confining_options(command: Command) -> Command:
 
 
 def confined(shared: Options, no_confine: bool, allow_builds: bool, yes: bool) -> Options:
-    """Confined where that works. Where it does not, the user must agree."""
+    """The options with confinement on, where it works. Where it does not, the user must agree."""
     obstacle = "" if no_confine else why_not_confinable()
     if obstacle and not yes and not agrees(f"{obstacle}. Run the code with your rights?"):
         raise InputError(
@@ -80,6 +81,7 @@ def agrees(question: str) -> bool:
 
 
 def repository_finder(session: Session, repo: Path | None, clone: bool) -> RepositoryFor:
+    """Gives a package's checkout: that of --repo, or a clone that the user agrees to."""
     given = repo and Repository(session.supervisor, repo)
 
     @cache

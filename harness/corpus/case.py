@@ -36,7 +36,7 @@ class Signature:
 
     @classmethod
     def from_table(cls, table: Mapping[str, Any]) -> "Signature":
-        """From results.json, where one name may stand without its list."""
+        """Reads one from results.json, where a single name may stand without its list."""
 
         def names(key: str) -> tuple[str, ...]:
             found = table.get(key) or []

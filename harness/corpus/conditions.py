@@ -13,6 +13,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
 from harness.basics.errors import suggest
+from harness.corpus.requirements import major_minor
 
 BACKEND = "backend"
 BACKENDS = ("cpu", "gpu")
@@ -50,7 +51,7 @@ class Coordinates:
     @cached_property
     def versions(self) -> dict[str, Version]:
         """Each package's release, and Python's minor one, as a `when` reads them."""
-        texts = {**self.packages, "python": ".".join(self.python.split(".")[:2])}
+        texts = {**self.packages, "python": major_minor(self.python)}
         return {name: found for name, text in texts.items() if (found := release_in(text))}
 
     def at(self, axis: str) -> Version | str | None:
@@ -85,8 +86,8 @@ class WordClause:
     word: str
     equal: bool
 
-    def holds(self, facts: Coordinates) -> bool:
-        found: str = {"backend": facts.backend, **facts.system._asdict()}[self.name]
+    def holds(self, where: Coordinates) -> bool:
+        found: str = {"backend": where.backend, **where.system._asdict()}[self.name]
         return (found == self.word) == self.equal
 
     def __str__(self) -> str:
@@ -100,8 +101,8 @@ class VersionClause:
     # Its parts in the order of the text, like (">=0.5", "<0.6").
     comparisons: tuple[str, ...]
 
-    def holds(self, facts: Coordinates) -> bool:
-        return self.name in facts.versions and self.specifier.contains(facts.versions[self.name])
+    def holds(self, where: Coordinates) -> bool:
+        return self.name in where.versions and self.specifier.contains(where.versions[self.name])
 
 
 @dataclass(frozen=True)
@@ -109,8 +110,8 @@ class When:
     text: str = ""
     clauses: tuple[WordClause | VersionClause, ...] = ()
 
-    def holds(self, facts: Coordinates) -> bool:
-        return all(clause.holds(facts) for clause in self.clauses)
+    def holds(self, where: Coordinates) -> bool:
+        return all(clause.holds(where) for clause in self.clauses)
 
     def decided_by(self, releases: Mapping[str, Version], backend: str) -> bool | None:
         """Whether it holds; None where that depends on a version, or a backend, not given."""
@@ -144,7 +145,7 @@ ALWAYS = When()
 
 @cache
 def parse_when(text: str) -> When:
-    """Raises ValueError with the remedy."""
+    """Reads a condition like `jax<0.5 and backend==gpu`. Raises ValueError with the remedy."""
     if re.search(r"\sor\s", text):
         raise ValueError("`or` is not supported; write one rule for each alternative.")
     parts = re.split(r"\s+and\s+", text.strip())

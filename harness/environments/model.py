@@ -71,5 +71,5 @@ class Environment:
     # Its name in the cache; empty where its contents are not known well enough to cache results.
     key: str = ""
 
-    def facts(self, backend: str) -> Coordinates:
+    def where(self, backend: str) -> Coordinates:
         return Coordinates(self.packages, self.python_version, backend)

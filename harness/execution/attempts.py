@@ -63,7 +63,7 @@ class Executor:
         return {**site.job.variables, BUILD_FOLDER: str(folder)}
 
     def run(self, site: Site, scenario: Scenario, gpu: Gpu | None) -> Outcome:
-        """With `repeat`, the attempts stop at the first known failure."""
+        """Runs a scenario, and with `repeat` again until it shows a known failure."""
         variables = {
             **backend_variables(gpu.uuid if gpu else None),
             **self.get_ready(site),
@@ -129,8 +129,9 @@ class Executor:
 
         if reason := self._once.get((site.lease.environment.python, digest(variables)), problem):
             # An existing environment may simply be a CPU one; one built for the GPU must use it.
-            must_work = site.job.backend_required or not isinstance(site.job.wanted, Path)
-            raise (HarnessError if must_work else Unavailable)(reason)
+            if isinstance(site.job.wanted, Path) and not site.job.backend_required:
+                raise Unavailable(reason)
+            raise HarnessError(reason)
 
     def _alone_on(self, gpu: Gpu | None) -> AbstractContextManager[None]:
         if gpu is None:

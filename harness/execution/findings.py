@@ -23,10 +23,10 @@ class Finding:
     request: Request | None = None
 
     @property
-    def facts(self) -> Coordinates:
+    def where(self) -> Coordinates:
         backend = self.job.backend
         return (
-            self.environment.facts(backend)
+            self.environment.where(backend)
             if self.environment
             else Coordinates({}, backend=backend)
         )
@@ -41,7 +41,7 @@ class Finding:
         ]
 
     def verdict(self, scenario: Scenario) -> Verdict:
-        verdict = judge(scenario, self.outcomes, self.facts, plain=self.job.case.plain)
+        verdict = judge(scenario, self.outcomes, self.where, plain=self.job.case.plain)
         is_first = verdict.news and self.job.is_first_observation
         return replace(verdict, news=News.FIRST) if is_first else verdict
 
@@ -63,6 +63,7 @@ class Finding:
         return versions
 
     def unconfirmed(self) -> list[Scenario]:
+        """The scenarios with news that no second run has borne out yet."""
         return [
             scenario
             for scenario in self.judged
@@ -70,7 +71,7 @@ class Finding:
         ]
 
     def confirm(self, scenario: Scenario, second: Outcome) -> None:
-        """News stands only if a second run brings the same. Otherwise the failure seen stands."""
+        """Takes in a second run. News stands if it brings the same; else the failure stands."""
         first, first_news = self.outcomes[scenario.name], self.verdict(scenario).news
         self.outcomes[scenario.name] = second
         if not second.ran:
@@ -95,7 +96,7 @@ class Observer:
     def update(
         self, done: int, total: int, running: Sequence[str], seconds_left: float | None
     ) -> None:
-        """`done` and `total` count the scenarios of the jobs that the engine was given."""
+        """Tells how many scenarios of the engine's jobs are done, and what runs now."""
 
     def finished(self, finding: Finding) -> None:
         """One job has ended."""

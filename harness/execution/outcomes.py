@@ -24,7 +24,7 @@ Frame = Sequence[str]
 
 
 def observe(probed: Probed, timeout: float, roots: Sequence[str]) -> Outcome:
-    """`roots` are the folders that paths are shown relative to."""
+    """Reads how a process ended. Its paths are made relative to the folders of `roots`."""
     process, report = probed.process, probed.report
     if "phase" not in report and process.exceeded is None:
         reason = process.stderr.strip()[-300:] or f"exit {process.returncode}"

@@ -48,10 +48,11 @@ class ResultCache:
         return stored and replace(stored, cached=True)
 
     def put(self, job: Job, scenario: Scenario, environment: Environment, outcome: Outcome) -> None:
+        """Keeps an outcome, unless a busy or a full machine may have caused it."""
         key = _key(job, scenario, environment)
         if not key:
             return
-        expected = expected_failure(scenario, environment.facts(job.backend))
+        expected = expected_failure(scenario, environment.where(job.backend))
         # These may come from a busy machine rather than from the scenario.
         is_doubtful = outcome.ending in (Ending.TIMEOUT, Ending.MEMORY) or outcome.name == "SIGKILL"
         is_expected = expected is not None and matches(expected, outcome)

@@ -107,6 +107,7 @@ class Schedule:
         self.estimate.ahead = sum(map(sum, self.costs.values()))
 
     def run(self) -> Iterator[Finding]:
+        """Yields each finding as it ends. When stopped, what was finished, then Interrupted."""
         try:
             while (self.waiting or self.open) and not self.stop.is_set():
                 self._start_what_fits()
@@ -136,8 +137,9 @@ class Schedule:
             self._handle_event()
         yield from self._take_ended()
         for finding in self.outstanding:
-            for scenario in finding.unconfirmed() if self.confirm_news else []:
-                del finding.outcomes[scenario.name]
+            if self.confirm_news:
+                for scenario in finding.unconfirmed():
+                    del finding.outcomes[scenario.name]
             yield finding
 
     def _start_what_fits(self) -> None:
@@ -177,7 +179,7 @@ class Schedule:
             for scenario in job.case.scenarios:
                 if scenario.unreachable:
                     finding.outcomes[scenario.name] = skipped(scenario.unreachable)
-                elif not scenario.requires.holds(finding.facts):
+                elif not scenario.requires.holds(finding.where):
                     finding.outcomes[scenario.name] = skipped(f"requires {scenario.requires.text}")
                 elif not self.fresh and (
                     hit := self.resources.cache.get(job, scenario, environment)
@@ -264,7 +266,9 @@ def _building(group: _Group) -> str:
     column, wanted = group.findings[0].job.column.name, group.wanted
     if isinstance(wanted, Path):
         return f"reading {column}"
-    names = [f"jax {wanted.jax}"] * bool(wanted.jax) + ["CUDA"] * bool(wanted.cuda)
+    names = [f"jax {wanted.jax}"] if wanted.jax else []
+    if wanted.cuda:
+        names.append("CUDA")
     names += sorted({*map(name_of, wanted.requirements)} - {"jax"})
     return f"downloading and installing {', '.join(names)} for {column}"
 

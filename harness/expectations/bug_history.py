@@ -55,7 +55,7 @@ class BugHistory:
 
     @cached_property
     def packages(self) -> list[str]:
-        """Those whose versions decide: the ones that the rules name, or else the library."""
+        """The packages whose versions decide: those that the rules name, or else the library."""
         clauses = (clause for when in self.bug_whens for clause in when.clauses)
         named = dict.fromkeys(c.name for c in clauses if c.name not in ("python", *WORDS))
         return list(named) or ([self.library] if self.library else [])
@@ -96,7 +96,7 @@ class BugHistory:
 
     @cached_property
     def fixed_in(self) -> dict[str, Version]:
-        """Where the rules end, if the newest runs pass. Each entry is enough by itself."""
+        """By package, the release that is enough to fix it. Empty unless the newest runs pass."""
         if {self.status_in(observation) for observation in self.newest} != {Status.PASSED}:
             return {}
         fixes = {}

@@ -9,7 +9,7 @@ from harness.results.model import CaseInfo, Result
 
 MAX_FRAMES = 100
 MAX_FAILURE_CHARACTERS = 300
-_GITHUB = re.compile(r"github\.com/[\w.-]+/([\w.-]+)/(?:issues|pull|discussions)/(\d+)", re.I)
+GITHUB_THREAD = r"github\.com/[\w.-]+/([\w.-]+)/(?:issues|pull|discussions)/(\d+)"
 # As Python and faulthandler print a frame; as IPython does; as pytest does.
 _FRAME = re.compile(
     r'File "([^"\n]+)", line \d+,? in ([\w<>]+)|(?<!\S)(\S+\.py):\d+[,:]? in (?:\w+\.)*([\w<>]+)'
@@ -31,6 +31,7 @@ class Clues:
 
 
 def clues_of(info: CaseInfo, results: Iterable[Result]) -> Clues:
+    """All that a search can find a case by, from its header and its recorded failures."""
     failed = [r for r in results if r.status.is_failure]
     failures = {plain(r.detail.partition("\n")[0][:MAX_FAILURE_CHARACTERS]): 0 for r in failed}
     # A traceback ends where it went wrong, and a dump of a crash or a hang starts there.
@@ -58,14 +59,14 @@ def plain(text: str) -> str:
 
 
 def labels_in(text: str) -> list[str]:
-    return [f"{name}#{number}".lower() for name, number in _GITHUB.findall(text)]
+    return [f"{name}#{number}".lower() for name, number in re.findall(GITHUB_THREAD, text, re.I)]
 
 
 def frames_in(text: str) -> list[str]:
-    """Each as `path:function`, which is what a rule's `via` is held against."""
+    """The frames of the tracebacks in a text, each as `path:function` like a rule's `via`."""
     return [f"{a or c}:{b or d}".replace("\\", "/") for a, b, c, d in _FRAME.findall(text)]
 
 
 def short(frame: str) -> str:
-    """Without the folders, which differ from one machine to the next."""
+    """A frame without its folders, which differ from one machine to the next."""
     return frame.rpartition("/")[2]

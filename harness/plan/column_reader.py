@@ -30,7 +30,7 @@ class ColumnReader:
         self._locks = locks
 
     def from_flag(self, text: str, cases: Sequence[Case]) -> list[Column]:
-        """--jax: releases, ranges, and the names of columns from any profile or case."""
+        """The columns of --jax: releases, ranges, and names from any profile or case."""
         named = {e.name: e for e in reversed(self._matrix.entries) if e.name != REPORTED}
         words = [word for word in re.split(r"[,\s]+", text) if word]
         if not words:
@@ -46,7 +46,7 @@ class ColumnReader:
     def from_package_flags(
         self, package: str, versions: str, jax: str, cases: Sequence[Case]
     ) -> list[Column]:
-        """--package, --versions and --jax."""
+        """The columns of --package and --versions, laid over that of --jax if one is given."""
         if not package or not versions.strip(", "):
             raise InputError(
                 "--package and --versions go together, like --package equinox --versions 0.13.0."
@@ -141,11 +141,11 @@ class ColumnReader:
         releases = self._environments.releases(package)
         for word in re.findall(r"[^,\s]+", re.sub(r"\s*\.\.\s*", "..", entry.versions)):
             first, is_range, last = word.partition("..")
-            for release in (
-                releases_between(package, releases, first, last, place)
-                if is_range
-                else [known_release(package, releases, word, place)]
-            ):
+            if is_range:
+                chosen = releases_between(package, releases, first, last, place)
+            else:
+                chosen = [known_release(package, releases, word, place)]
+            for release in chosen:
                 name = f"{entry.name or package} {release.version}"
                 yield replace(template, name=name, version=release.version)
 

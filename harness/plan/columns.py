@@ -76,6 +76,7 @@ class Column:
         return self.package != JAX and not self.owner
 
     def covers(self, case: Case) -> bool:
+        """Whether the case has a cell in this column."""
         is_listed = self.cases is None or case.id in self.cases
         if self.over:
             return is_listed and self.over.covers(case)

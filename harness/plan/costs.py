@@ -78,7 +78,7 @@ class Estimate:
         self._behind += min(work, MOST_SPEEDUP * seconds)
 
     def seconds_left(self) -> float | None:
-        """None until enough has run to tell."""
+        """The time left at the pace so far; None until enough has run to tell."""
         elapsed = time.monotonic() - self._started
         if elapsed < LEAST_SECONDS or self._behind <= LEAST_SHARE * (self._behind + self.ahead):
             return None
@@ -91,7 +91,7 @@ def urgency(job: Job, seconds: float) -> tuple[bool, float]:
 
 
 def by_environment(jobs: Sequence[Job], costs: Costs) -> dict[Request | Path, list[Job]]:
-    """Those of one JAX release stay together, so its wheels can leave the cache for good."""
+    """Groups jobs in the order of their start. A JAX release's stay together, to spare disk."""
     groups: dict[Request | Path, list[Job]] = {}
     for job in jobs:
         if job.wanted is not None:

@@ -45,6 +45,6 @@ class Job:
         return replace(self, wanted=request.with_sources(sources) if request else self.wanted)
 
     def only(self, names: Collection[str]) -> "Job":
-        """Just these scenarios, without their controls."""
+        """The same job with just these scenarios, and without their controls."""
         scenarios = tuple(replace(s, controls=()) for s in self.case.scenarios if s.name in names)
         return replace(self, case=replace(self.case, scenarios=scenarios))

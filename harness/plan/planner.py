@@ -24,10 +24,6 @@ from harness.processes.gpus import find_gpus
 from harness.verdict.outcome import errored, skipped
 
 
-class NoBackend(Unavailable):
-    """This machine lacks the backend."""
-
-
 @dataclass(frozen=True)
 class Planner:
     environments: Provider
@@ -52,25 +48,27 @@ class Planner:
         ]
 
     def job(self, case: Case, column: Column, backend: str = "cpu") -> Job:
+        """The job of one cell. Where the cell cannot run, the job carries the reason."""
         job = Job(
             case, column, backend, options=self.options, backend_required=self.backend_required
         )
+        if backend == "gpu" and not find_gpus():
+            why = "no GPU: nvidia-smi is absent or lists none"
+            return replace(job, refusal=errored(why) if self.backend_required else skipped(why))
         try:
-            if backend == "gpu" and not find_gpus():
-                raise NoBackend("no GPU: nvidia-smi is absent or lists none")
             if missing := [name for name in case.programs if not shutil.which(name)]:
                 raise Unavailable(f"needs {' and '.join(missing)}, not found on PATH")
             is_own = column.existing and case.columns
             variables = (self._own_column_in(case, column) if is_own else column).variables
             wanted = column.existing or self.request(case, column, backend)
-        except (Unavailable, HarnessError) as error:
-            is_error = isinstance(error, HarnessError) or (
-                isinstance(error, NoBackend) and self.backend_required
-            )
-            return replace(job, refusal=(errored if is_error else skipped)(str(error)))
+        except Unavailable as error:
+            return replace(job, refusal=skipped(str(error)))
+        except HarnessError as error:
+            return replace(job, refusal=errored(str(error)))
         return replace(job, wanted=wanted, variables=variables)
 
     def request(self, case: Case, column: Column, backend: str = "cpu") -> Request:
+        """What the cell's environment must hold, with its pins where a lock has them."""
         if column.over:
             choices = [_laid_over(self.request(case, column.over, backend), column)]
         else:
@@ -78,12 +76,15 @@ class Planner:
             choices = [self._request(case, column, backend, era, jax) for jax in releases]
         if backend == "gpu":
             choices = [replace(request, cuda=self._plugins(request)) for request in choices]
-        for request in choices if column.is_lockable else ():
+        unlocked = replace(choices[0], fallback=choices[1] if choices[1:] else None)
+        if not column.is_lockable:
+            return unlocked
+        for request in choices:
             if locked := self.locks.find(column.lock_name, case.id, request):
                 return replace(request, locked=locked)
             if other := self.locks.find_elsewhere(column.lock_name, case.id, request):
                 return replace(request, locked_elsewhere=other)
-        return replace(choices[0], fallback=choices[1] if choices[1:] else None)
+        return unlocked
 
     def _plugins(self, request: Request) -> tuple[Request, ...]:
         plugins = [plugin_request(request, extra) for extra in usable_extras(find_gpus())]
@@ -198,6 +199,7 @@ def _exact(requirements: Sequence[str]) -> set[str]:
 
 
 def uses(planner: Planner, case: Case, package: str) -> bool:
+    """Whether a case uses a package, by naming it or through another that does."""
     if case.columns:
         return False
     if package in map(name_of, (*case.dependencies, "jax", "jaxlib")):

@@ -11,6 +11,7 @@ from harness.plan.columns import LATEST
 
 
 def known_release(package: str, releases: Sequence[Release], text: str, place: str) -> Release:
+    """The release that a user's text names. An unknown one is refused, with the nearest."""
     regular = [release for release in releases if release.is_regular] or list(releases)
     if not regular:
         raise InputError(f"{place}: the index has no release of {package!r}; check the name.")

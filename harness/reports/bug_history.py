@@ -15,7 +15,7 @@ from harness.verdict.status import Status
 
 
 def tell(history: BugHistory) -> str:
-    """Like `seen on diffrax 0.4.0 to 0.7.0 (3 releases run); fixed in diffrax 0.7.1`."""
+    """A bug's history, like `seen on diffrax 0.4.0 to 0.7.0; fixed in diffrax 0.7.1`."""
     seen = history.observations_that(Status.REPRODUCED)
     if not seen:
         spans = _spans(history, lambda observation: _verb(history.status_in(observation)))
@@ -50,7 +50,7 @@ def tell_fix(history: BugHistory) -> str:
 
 
 def tell_scenario(history: BugHistory, name: str) -> str:
-    """Like `works on jax 0.4.34 to 0.7.2; passes on jax 0.8.0`."""
+    """A scenario's history, like `works on jax 0.4.34 to 0.7.2; passes on jax 0.8.0`."""
     role = history.info.roles[name]
 
     def verb(observation: Observation) -> str | None:

@@ -108,6 +108,7 @@ class _Outlet(io.FileIO):
 
 
 def make_streams_safe() -> None:
+    """Replaces stdout and stderr by streams that cannot fail, so a closed pipe loses no report."""
     for name in ("stdout", "stderr"):
         old = getattr(sys, name)
         if old is None:

@@ -12,7 +12,7 @@ from harness.results.storage import FORMAT, render_schema, to_json
 
 
 def write_reports(run: Run, out: Path) -> None:
-    """As one set, so that a full disk cannot leave new results beside an old badge."""
+    """Writes every format as one set, so a full disk leaves no new results beside an old badge."""
     write_together(
         {
             out / "results.json": to_json(run, FORMAT),

@@ -53,7 +53,7 @@ def count(number: int, noun: str) -> str:
 
 
 def join(names: Sequence[str], limit: int = 12) -> str:
-    """`a, b and c`, or `a, b and 5 more`."""
+    """Lists names like `a, b and c`, or `a, b and 5 more`."""
     if len(names) > limit:
         names = [*names[:limit], f"{len(names) - limit:,} more"]
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
@@ -68,7 +68,7 @@ def first_line(text: str, limit: int = 200) -> str:
 
 
 def when(date: str) -> str:
-    """`2026-12-25 09:00 UTC` from a stored date."""
+    """A stored date as people read it, like `2026-12-25 09:00 UTC`."""
     if date[10:11] == "T" and date.endswith("Z"):
         return f"{date[:10]} {date[11:16]} UTC"
     return date or "an unknown date"

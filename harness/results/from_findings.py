@@ -83,7 +83,7 @@ def likely_typos(case: Case, results: Sequence[Result]) -> list[str]:
 def result_of(finding: Finding, scenario: Scenario) -> Result:
     job, environment = finding.job, finding.environment
     outcome, verdict = finding.outcomes[scenario.name], finding.verdict(scenario)
-    expected = expected_failure(scenario, finding.facts) if outcome.ran else None
+    expected = expected_failure(scenario, finding.where) if outcome.ran else None
     own = [rule.signature for rule in scenario.known_failures if verdict.news]
     limiting = [*_column_options(job.column), *job.options.given(*LIMITS_EVIDENCE)]
     return Result(
@@ -114,8 +114,8 @@ def result_of(finding: Finding, scenario: Scenario) -> Result:
         command=_command(finding, scenario),
         overrides=[stored_override(flag, scrub(value)) for flag, value in limiting],
         matched=[each.as_table() for each in own if matches(each, outcome)],
-        platform=finding.facts.system.platform,
-        machine=finding.facts.system.machine,
+        platform=finding.where.system.platform,
+        machine=finding.where.system.machine,
     )
 
 
@@ -143,10 +143,10 @@ def _command(finding: Finding, scenario: Scenario) -> str:
     elif column.is_of_a_library:
         pairs += [("--package", column.package), ("--versions", column.version)]
         if column.over:
-            pairs.append(("--jax", finding.facts.packages.get("jax", column.over.name)))
+            pairs.append(("--jax", finding.where.packages.get("jax", column.over.name)))
     elif column == Column(LATEST, LATEST):
         # `latest` will have moved on by the time that someone reads this.
-        pairs.append(("--jax", finding.facts.packages.get("jax", LATEST)))
+        pairs.append(("--jax", finding.where.packages.get("jax", LATEST)))
     else:
         pairs.append(("--jax", column.name))
     pairs += [*_column_options(column), ("--backend", job.backend)]

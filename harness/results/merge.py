@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.basics.clock import timestamp
 from harness.basics.errors import InputError, suggest
 from harness.results.history import add_to_history
 from harness.results.model import CaseInfo, Key, Result, Run
@@ -22,6 +23,7 @@ class _Entry(NamedTuple):
 
 
 def merge_runs(runs: Sequence[Run]) -> Run:
+    """One run from several. Where two have a result for one cell, a real and later one wins."""
     if len(runs) == 1:
         return replace(runs[0], merged=True)
     rivals: dict[Key, list[_Entry]] = {}
@@ -99,7 +101,7 @@ def _of_other_texts(winners: Sequence[_Entry], cases: Sequence[CaseInfo]) -> lis
 
 def _far_older(winners: Sequence[_Entry], newest: str) -> list[str]:
     try:
-        limit = (datetime.fromisoformat(newest) - LONGEST_SPREAD).strftime("%Y-%m-%dT%H:%M:%SZ")
+        limit = timestamp(datetime.fromisoformat(newest) - LONGEST_SPREAD)
     except (ValueError, OverflowError):
         return []
     old = [run.date for result, run in winners if result.status.ran and "" < run.date < limit]

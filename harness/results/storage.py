@@ -110,3 +110,8 @@ def render_schema() -> str:
 def _any_value(_: type) -> dict[str, object]:
     """msgspec has no schema of its own for `object`."""
     return {"description": "Any JSON value."}
+
+
+def recorded_results(snapshot: Path) -> list[Result]:
+    """The results of a corpus's last full run; none where it keeps no snapshot."""
+    return read_run(snapshot).results if snapshot.exists() else []

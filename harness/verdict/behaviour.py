@@ -33,7 +33,7 @@ class Behaviour:
         return self.is_alike(other) and self.measure is other.measure is None
 
     def joined(self, again: "Behaviour") -> "Behaviour":
-        """With the measure of another run that ended alike."""
+        """Itself, with the measure of another run that ended alike taken in."""
         match self.measure, again.measure:
             case Printout() as mine, Printout() as theirs:
                 return replace(self, measure=mine.joined(theirs))

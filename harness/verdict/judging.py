@@ -17,13 +17,14 @@ class Verdict:
     masked_by: tuple[str, ...] = ()
 
 
-def expected_failure(scenario: Scenario, facts: Coordinates) -> Rule | None:
-    return next((rule for rule in scenario.known_failures if rule.when.holds(facts)), None)
+def expected_failure(scenario: Scenario, where: Coordinates) -> Rule | None:
+    """The scenario's first rule that holds there; None where a pass is expected."""
+    return next((rule for rule in scenario.known_failures if rule.when.holds(where)), None)
 
 
-def expected_signature(scenario: Scenario, facts: Coordinates) -> Signature | None:
+def expected_signature(scenario: Scenario, where: Coordinates) -> Signature | None:
     """The signature of the rule that applies there; None where a pass is expected."""
-    rule = expected_failure(scenario, facts)
+    rule = expected_failure(scenario, where)
     return rule.signature if rule else None
 
 
@@ -32,9 +33,9 @@ def is_known(scenario: Scenario, outcome: Outcome) -> bool:
 
 
 def judge(
-    scenario: Scenario, outcomes: Mapping[str, Outcome], facts: Coordinates, *, plain: bool = False
+    scenario: Scenario, outcomes: Mapping[str, Outcome], where: Coordinates, *, plain: bool = False
 ) -> Verdict:
-    """`outcomes` holds the scenario's own outcome and those of its controls, by name."""
+    """A scenario's status and news. `outcomes` has its own and its controls', by name."""
     outcome = outcomes[scenario.name]
     if outcome.ending is Ending.ERROR:
         return Verdict(Status.ERROR)
@@ -48,7 +49,7 @@ def judge(
         status = Status.REPRODUCED if is_known(scenario, outcome) else Status.FAILED
     if plain or outcome.unstable:
         return Verdict(status)
-    return Verdict(status, _news(outcome, expected_failure(scenario, facts)))
+    return Verdict(status, _news(outcome, expected_failure(scenario, where)))
 
 
 def _news(outcome: Outcome, expected: Rule | None) -> News | None:

@@ -90,7 +90,7 @@ class PrintedLine:
         return not self.is_erratic and all(token.is_steady for token in self.tokens)
 
     def agrees(self, other: "PrintedLine") -> bool:
-        """Of two lines with the same wording. A value that wavers on one side only is a change."""
+        """Whether a line of the same wording has the same values, and wavers in the same ones."""
         may_be_a_time = bool(re.search(r"\btime\b", self.text, re.IGNORECASE))
         return self.is_erratic or all(
             mine.agrees(theirs)
@@ -113,7 +113,7 @@ class Printout:
         return reduce(cls.joined, (cls(text, tuple(_lines(text))) for text in texts))
 
     def joined(self, again: "Printout") -> "Printout":
-        """With another run of the same environment. What differs between them is noise."""
+        """Takes in another run of the same environment. What differs between them is noise."""
         lines: list[PrintedLine] = []
         for is_alike, mine, theirs in self._aligned(again):
             if is_alike:

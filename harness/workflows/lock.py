@@ -40,9 +40,10 @@ def update_locks(session: Session, patterns: Sequence[str]) -> Locking:
             continue
         if text:
             write_atomically(path, text)
+            locking.written.append(path)
         else:
             path.unlink()
-        (locking.written if text else locking.removed).append(path)
+            locking.removed.append(path)
     return locking
 
 
@@ -51,7 +52,7 @@ def stale_locks(session: Session, cases: Sequence[Case], *, whole: bool) -> list
     locks = session.locks
     # Without that file, plugins are resolved on the spot, and no lock is wrong.
     has_plugins = locks.path(CUDA_LOCK).exists()
-    wanted = (_wanted_with_plugins if has_plugins else wanted_locks)(session, cases)
+    wanted = _wanted_with_plugins(session, cases) if has_plugins else wanted_locks(session, cases)
     problems = []
     for column, requests in wanted.items():
         current = {(id, entry.asked) for (id, _), entry in locks.by_case(column).items()}

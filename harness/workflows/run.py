@@ -51,12 +51,13 @@ class Plan:
     results: dict[Job, list[Result]] = field(default_factory=dict)
 
     def so_far(self) -> Run:
-        """Another thread may ask while the plan runs."""
+        """The run as far as it has come. Another thread may ask while the plan runs."""
         results = [result for job in self.jobs for result in self.results.get(job, ())]
         return replace(self.outline, results=results, partial=True)
 
 
 def plan_run(session: Session, options: RunOptions) -> Plan:
+    """Works out every cell that the options ask for, and runs none."""
     shard = None if options.shard is None else parse_shard(options.shard)
     whole_cases = session.workspace.select(options.patterns)
     cases = session.overridden(whole_cases)
@@ -85,18 +86,16 @@ def plan_run(session: Session, options: RunOptions) -> Plan:
             pool = [c for c in session.columns.from_entries(entries, cases) if not c.owner]
     settled = dict.fromkeys(first, columns)
     choice = choose_cells(cases, evidence, pool, session.locks, settled) if pool else Choice({}, [])
-    jobs = [
-        replace(
-            job,
-            starts_first=case.id in first,
-            is_first_observation=is_first_observation(case, evidence[case.id], job.backend),
-        )
-        for case in cases
-        for column in choice.columns.get(case.id, columns)
-        # The choice rests on CPU runs, and each further release would cost gigabytes of CUDA.
-        for usual in [profile.backends if column in columns else profile.backends[:1]]
-        for job in planner.plan([case], [column], backends or usual)
-    ]
+    jobs = []
+    for case in cases:
+        for column in choice.columns.get(case.id, columns):
+            # The choice rests on CPU runs, and each further release would cost gigabytes of CUDA.
+            usual = profile.backends if column in columns else profile.backends[:1]
+            for job in planner.plan([case], [column], backends or usual):
+                is_new = is_first_observation(case, evidence[case.id], job.backend)
+                jobs.append(
+                    replace(job, starts_first=case.id in first, is_first_observation=is_new)
+                )
     jobs = with_tests(session, jobs)
     outline = replace(
         _outline(jobs, [*columns, *pool], whole_cases, evidence),

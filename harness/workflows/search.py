@@ -14,7 +14,7 @@ from harness.corpus.workspace import Workspace
 from harness.expectations.bug_history import BugHistory, histories_of
 from harness.expectations.search_index import Clues, clues_of, frames_in, labels_in, plain, short
 from harness.results.model import Result
-from harness.results.storage import read_run
+from harness.results.storage import recorded_results
 
 # Of a longer log, this much of each end is read.
 MAX_CHARACTERS = 100_000
@@ -64,7 +64,7 @@ def search(workspace: Workspace, text: str) -> tuple[list[Match], int]:
     """The matches, best first, and the number of cases searched."""
     histories = {history.info.id: history for history in histories_of(workspace.select())}
     recorded: dict[str, list[Result]] = defaultdict(list)
-    for result in read_run(workspace.snapshot).results if workspace.snapshot.exists() else ():
+    for result in recorded_results(workspace.snapshot):
         recorded[result.case].append(result)
     ranked = rank([clues_of(history.info, recorded[id]) for id, history in histories.items()], text)
     return [Match(histories[id], why) for id, why in ranked], len(histories)

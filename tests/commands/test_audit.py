@@ -10,7 +10,7 @@ from packaging.version import Version
 from harness.corpus.workspace import BUNDLED, Workspace
 from harness.expectations.bug_history import histories_of
 
-STORIES = {s.info.id: s for s in histories_of(Workspace.find().select([str(BUNDLED / "cases")]))}
+HISTORIES = {s.info.id: s for s in histories_of(Workspace.find().select([str(BUNDLED / "cases")]))}
 FOCAL = "optax_1267_focal_loss_nan_gradient"
 LDEXP = "jax_37992_ldexp_gradient_at_zero"
 
@@ -72,7 +72,7 @@ def test_no_finding_is_not_called_safe(project, audit):
     found = by_case(audit("optax==0.2.5")["findings"])
     ignoring = [word for id in found for word in ("--ignore", id)]
     said = project.jaxbugs("audit", "optax==0.2.5", *ignoring, code=0).stdout
-    assert f"none of the {len(STORIES) - len(found)} known bugs" in said and "safe" not in said
+    assert f"none of the {len(HISTORIES) - len(found)} known bugs" in said and "safe" not in said
     assert "pytest" in audit(sys.executable)["packages"]
     assert "pytest" in audit(env={"VIRTUAL_ENV": sys.prefix})["packages"]
 
@@ -120,3 +120,11 @@ def test_verify_settles_what_lies_between_two_runs(project):
         ("jax_1_long", "seen")
     ]
     assert (after["clear"], after["undecided"]) == (["jax_2_short"], [])
+
+
+def test_verify_runs_the_bundled_cases_beside_a_folder_of_ones_own(project):
+    project.case("lib_1_mine", {"test_a": 'role = "bug"'}, "def test_a(): pass")
+    others = [word for id in HISTORIES if id != LDEXP for word in ("--ignore", id)]
+    arguments = "jax==0.6.0", "--bundled", "--verify", "--json", *others
+    answer = json.loads(project.jaxbugs("audit", *arguments).stdout)
+    assert "when run here" in by_case(answer["findings"] + answer["undecided"])[LDEXP]["reason"]

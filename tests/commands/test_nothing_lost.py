@@ -98,3 +98,13 @@ def test_a_pattern_that_would_hang_is_an_error_that_names_it(project, pattern):
     project.case("a_1", {"test_a": BUG + rule}, "def test_a(): raise ValueError('a' * 90 + '!')")
     [result] = project.run_here(code=3)
     assert result["status"] == "error" and pattern in result["detail"]
+
+
+def test_clean_shows_and_frees_the_clones_but_no_other_repository(project):
+    ours, theirs = (project.cache / "repositories" / name / ".git" for name in ("optax", "mine"))
+    for folder in (ours, theirs):
+        folder.mkdir(parents=True)
+        (folder / "pack").write_bytes(os.urandom(2_000_000))
+    assert " 2.0 MB  clones" in project.jaxbugs("clean", "--dry-run", code=0).stdout
+    assert "Freed 2.0 MB" in project.jaxbugs("clean", code=0).stdout
+    assert (ours.exists(), theirs.exists()) == (False, True)

@@ -66,5 +66,5 @@ def test_a_column_may_be_anchored_on_any_package(project, session):
         Column.of("lib", "3.0", over=Column.of("jax", "0.5.0")),
     ]
     findings = session.run([session.planner.job(case, column) for column in columns])
-    ran_on = [(f.facts.packages["lib"], f.facts.packages["jax"]) for f in findings]
+    ran_on = [(f.where.packages["lib"], f.where.packages["jax"]) for f in findings]
     assert ran_on == [("3.0", "0.7.0"), ("2.5", "0.6.0"), ("3.0", "0.5.0")]

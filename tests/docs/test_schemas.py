@@ -31,7 +31,7 @@ def test_a_schema_is_valid_and_describes_every_field(path):
 
 def test_the_statuses_are_those_of_the_harness():
     common = json.loads((SCHEMAS / "common.schema.json").read_text())
-    assert set(common["$defs"]["status"]["enum"]) == set(Status)
+    assert set(common["$defs"]["status"]["enum"]) == {s for s in Status if not s.is_rolled_up}
 
 
 def test_an_undocumented_field_fails_a_test_at_any_depth():

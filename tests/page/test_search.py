@@ -10,7 +10,7 @@ from harness.workflows.audit.usage import Usage
 from harness.workflows.search import rank
 
 from support.chromium import launched
-from support.snapshot import CLUES, EXAMPLES, RUN, STORIES, TRACEBACKS, as_a_user_has_it
+from support.snapshot import CLUES, EXAMPLES, HISTORIES, RUN, TRACEBACKS, as_a_user_has_it
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -58,7 +58,7 @@ def test_the_page_ranks_alike(search_page):
     ],
 )
 def test_the_page_gives_the_audits_answer(search_page, pins):
-    found = audit(list(STORIES.values()), read_targets(pins.split()), Usage(), [])
+    found = audit(list(HISTORIES.values()), read_targets(pins.split()), Usage(), [])
     shown = search_page(pins)
     for answer, heading in ((Answer.AFFECTED, "Found"), (Answer.UNDECIDED, "Undecided")):
         expected = {entry.history.info.id for entry in found.answered(answer)}

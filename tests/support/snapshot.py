@@ -14,7 +14,7 @@ RESULTS = defaultdict(list)
 for each in RUN.results:
     RESULTS[each.case].append(each)
 CLUES = [clues_of(info, RESULTS[info.id]) for info in RUN.cases]
-STORIES = histories_in(tables_of(RUN))
+HISTORIES = histories_in(tables_of(RUN))
 TRACEBACKS = {r.output: r.case for r in RUN.results if r.output and r.status != "passed"}
 EXAMPLES = {
     "diffrax#512": "diffrax_512",

@@ -55,7 +55,8 @@ def with_main_block(case: Case, scenario: Scenario) -> str:
     missing = [f"import {module}" for module in modules if f"import {module}" not in imported]
     start = future_imports_end(tree) or _start(lines, tree.body[0])
     lines[start:start] = missing
-    return (with_sorted_imports if missing or early else formatted)("\n".join(lines))
+    text = "\n".join(lines)
+    return with_sorted_imports(text) if missing or early else formatted(text)
 
 
 def _start(lines: list[str], node: ast.stmt) -> int:

@@ -124,8 +124,8 @@ class Region:
                 return True
         return not self.backends or any(each.is_empty for each in self.ranges.values())
 
-    def holds(self, facts: Coordinates) -> bool:
-        return not self.is_empty and self.when.holds(facts)
+    def holds(self, where: Coordinates) -> bool:
+        return not self.is_empty and self.when.holds(where)
 
     def outside(self) -> list["Region"]:
         """All that a region of exact versions leaves out, wherever its packages are installed."""

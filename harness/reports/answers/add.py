@@ -95,10 +95,10 @@ def proposal_lines(proposal: Proposal) -> Iterator[str]:
 def addition_lines(addition: Addition, saved: Saved) -> Iterator[str]:
     """Where it ran, how each scenario ended, and what is left to do."""
     finding = addition.finding
-    case, facts = finding.job.case, finding.facts
+    case, where = finding.job.case, finding.where
     names = dict.fromkeys(map(name_of, (*case.reported, *case.dependencies)))
-    versions = [f"{name} {facts.packages[name]}" for name in names if name in facts.packages]
-    yield f"Ran on {', '.join([*versions, f'Python {facts.python}'])}:"
+    versions = [f"{name} {where.packages[name]}" for name in names if name in where.packages]
+    yield f"Ran on {', '.join([*versions, f'Python {where.python}'])}:"
     width = max(len(scenario.name) for scenario in case.scenarios)
     for scenario in case.scenarios:
         outcome = finding.outcomes[scenario.name]

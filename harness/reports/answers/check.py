@@ -49,7 +49,7 @@ def as_json(check: Check) -> dict[str, object]:
             {
                 "case": each.before.job.case.id,
                 "column": each.before.job.column.name,
-                "jax": each.before.facts.packages.get("jax"),
+                "jax": each.before.where.packages.get("jax"),
                 "targeted": each.targeted,
                 "reading": " ".join(each.before.job.case.reading),
                 "moved": each.after.moved_since(each.before),
@@ -163,10 +163,10 @@ def _needs_a_reason(pair: Pair) -> bool:
 
 
 def _where(comparison: Comparison) -> str:
-    facts, column = comparison.before.facts, comparison.before.job.column.name
-    jax = facts.packages.get("jax")
+    where, column = comparison.before.where, comparison.before.job.column.name
+    jax = where.packages.get("jax")
     name = column if jax is None else f"jax {jax}" + (f" ({column})" if column != jax else "")
-    return f"{name}, Python {facts.python}" if facts.python else name
+    return f"{name}, Python {where.python}" if where.python else name
 
 
 def _moves(comparison: Comparison) -> str:

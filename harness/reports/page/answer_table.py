@@ -19,7 +19,7 @@ MAX_SLOTS = 10_000
 
 
 def answer_table(history: BugHistory) -> dict[str, object] | None:
-    """None where there is nothing to answer from, or too much; the page then says so."""
+    """A bug's answer in every slot. None with nothing to answer from, or too many slots."""
     if not history.bug_whens or not history.library:
         return None
     whens = _deciding_whens(history)

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from harness.expectations.search_index import GITHUB_THREAD
 from harness.reports import wording
 from harness.reports.output_diff import printed_versions
 from harness.reports.page.headline import headline_of, histories_in, newest_column
@@ -19,9 +20,6 @@ from harness.results.model import Key, Result, Run
 from harness.verdict.status import GRAVEST_FIRST
 
 WEB_LINK = re.compile(r"https?://[^\s/]+\S*", re.IGNORECASE)
-GITHUB_ISSUE = re.compile(
-    r"https://github\.com/[\w.-]+/([\w.-]+)/(?:issues|pull|discussions)/(\d+)"
-)
 
 
 def render_page(run: Run, in_progress: bool = False) -> str:
@@ -91,7 +89,7 @@ def _cell_link(place: NewsItem | Result) -> str:
 
 def _link_label(url: str) -> str:
     """A short name for an upstream link; empty for anything but a web address."""
-    if found := GITHUB_ISSUE.match(url):
+    if found := re.match(f"https://{GITHUB_THREAD}", url):
         return f"{found[1]}#{found[2]}"
     return "report" if WEB_LINK.fullmatch(url) else ""
 

@@ -32,7 +32,7 @@ PLAIN_FIELDS = (
 
 
 def pack_payload(run: Run, tables: Sequence[Table], histories: Mapping[str, BugHistory]) -> str:
-    """Gzipped JSON in base64, which no text inside it can break out of."""
+    """The script's data as gzipped JSON in base64, which no text inside can break out of."""
     texts = {text for result in run.results for text in (result.output, result.detail)}
     limit = MAX_TEXT_CHARACTERS
     while sum(min(len(text), limit) for text in texts) > TEXT_BUDGET:

@@ -55,6 +55,7 @@ class Table:
 
 
 def tables_of(run: Run) -> list[Table]:
+    """The table of JAX's columns, and one for each case with columns of its own."""
     # A case's own column may share its name with a JAX release or another case's column.
     listed = dict.fromkeys((column.owner, column.name) for column in run.columns)
     by_owner: dict[str, list[Result]] = defaultdict(list)

@@ -155,8 +155,8 @@ class BugSearch:
     def run(self, candidates: CandidateVersions, first: Candidate) -> None:
         """Tries every program on one candidate after another, and fills in the fields above."""
         own = self._try(first)[0]
-        facts = own.finding.facts
-        ran_on = {**facts.packages, "python": major_minor(facts.python)} if facts.python else {}
+        where = own.finding.where
+        ran_on = {**where.packages, "python": major_minor(where.python)} if where.python else {}
         # No other version supplies a package or a name, and each try of a hang takes minutes.
         is_hopeless = (
             missing_package(own.outcome)
@@ -230,7 +230,7 @@ class BugSearch:
             good = candidate.with_pin(package, version)
             draws_alike = _has_old_random_bits(candidate) == _has_old_random_bits(good)
             is_comparable = draws_alike or "random" not in run.code
-            if package not in run.finding.facts.packages or not is_comparable:
+            if package not in run.finding.where.packages or not is_comparable:
                 continue
             runs = self.runner.run([(run.code, good.variables)] * 2, good.pins, again=True)
             if all(each.outcome.passed for each in runs):

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
@@ -10,11 +10,9 @@ from harness.basics.errors import HarnessError, InputError
 from harness.basics.files import write_atomically
 from harness.corpus.case import Case
 from harness.corpus.lint import case_problems
-from harness.corpus.workspace import Workspace
-from harness.plan.options import Options
 from harness.workflows.add.validation import Addition
 from harness.workflows.lock import stale_locks
-from harness.workflows.shared.session import Session
+from harness.workflows.shared.session import Session, open_session
 
 DRAFTS = Path("reports", "drafts")
 
@@ -34,7 +32,7 @@ def save(session: Session, addition: Addition) -> Saved:
         return Saved(keep_draft(addition.draft) if addition.draft else None)
     _write_new(addition.case.path, addition.case.source)
     addition.evidence.save()
-    return Saved(None, case_problems(addition.case), _lacks_locks(session, addition.case))
+    return Saved(None, case_problems(addition.case), _lacks_locks(addition.case))
 
 
 def check_free(path: Path) -> None:
@@ -69,11 +67,11 @@ def keep_draft(draft: Case) -> Path:
     return path
 
 
-def _lacks_locks(session: Session, case: Case) -> bool:
+def _lacks_locks(case: Case) -> bool:
     # As `jaxbugs lint` would see it: with no options, and in a folder that now has cases/.
-    linting = replace(session, options=Options(), workspace=Workspace.find())
     try:
-        return bool(stale_locks(linting, [case], whole=False))
+        with open_session() as linting:
+            return bool(stale_locks(linting, [case], whole=False))
     except (InputError, HarnessError):
         # A matrix that cannot be read is for that command to tell.
         return False

@@ -136,9 +136,9 @@ def refusal_of(
 
 def python_note(report: BugReport, finding: Finding) -> list[Note]:
     """A note if it ran on another Python than the report's, down to the patch release."""
-    if report.exact_python in ("", finding.facts.python):
+    if report.exact_python in ("", finding.where.python):
         return []
-    return [Note(NoteKind.OTHER_PYTHON, report.exact_python, [finding.facts.python])]
+    return [Note(NoteKind.OTHER_PYTHON, report.exact_python, [finding.where.python])]
 
 
 def _run(runner: Runner, draft: Case, candidate: Candidate | None) -> Finding:
@@ -195,7 +195,7 @@ def _run_where_said_to_work(
 ) -> dict[str, Finding]:
     findings = {}
     for package, version in runner.report.working.items():
-        if bad.facts.packages.get(package, version) != version:
+        if bad.where.packages.get(package, version) != version:
             job = runner.job(bad.job.case, candidate.with_pin(package, version).pins)
             [findings[f"{package} {version}"]] = runner.session.run([job])
     return findings
@@ -234,7 +234,7 @@ def _with_rules(runner: Runner, case: Case, bad: Finding, passed: Sequence[Findi
     """The case with its rules in its header, and their evidence still to be saved."""
     report = runner.report
     results = [result for finding in (bad, *passed) for result in results_of(finding)]
-    anchor = next((name for name in report.working if passed and name in bad.facts.packages), "jax")
+    anchor = next((name for name in report.working if passed and name in bad.where.packages), "jax")
     revision = revise(case, results, Survey(anchor), claimed=report.exceptions)
     rules = {**_signatures_alone(revision, results), **revision.rules}
     case = parse_case(case.path, with_known_failures(case.path, case.source, rules))

@@ -16,6 +16,7 @@ from packaging.utils import canonicalize_name, parse_wheel_filename
 from harness.basics.errors import InputError
 from harness.basics.files import read_input, refuse_invisible
 from harness.corpus.conditions import release_in
+from harness.corpus.requirements import major_minor
 
 MAX_BYTES = 30_000_000
 MAX_FILES = 100
@@ -89,7 +90,7 @@ class Pins:
         if not self.python and "python" in str(marker) and note not in self.notes:
             self.notes.append(note)
         full = python if python.count(".") > 1 else f"{python}.0"
-        short = ".".join(python.split(".")[:2])
+        short = major_minor(python)
         # An extra or a group may be installed, so it counts.
         wanted = _EXTRA.sub('os_name != ""', str(marker))
         return Marker(wanted).evaluate({"python_version": short, "python_full_version": full})

@@ -14,6 +14,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from harness.basics.errors import HarnessError, InputError
 from harness.corpus.conditions import release_in
+from harness.corpus.requirements import major_minor
 from harness.expectations.affected import AskedVersions
 from harness.workflows.audit.pins import MAX_BYTES, Pins
 
@@ -75,7 +76,7 @@ def _target(pins: Pins, interpreter: Path | None) -> Target:
             loose[name] = f"{name} {min(texts)} is not a release"
         else:
             given[name] = min(texts)
-    short = {"python": ".".join(given["python"].split(".")[:2])} if "python" in given else {}
+    short = {"python": major_minor(given["python"])} if "python" in given else {}
     versions = {n: found for n, text in (given | short).items() if (found := release_in(text))}
     has_gpu = any(re.match(r"jax-(cuda|rocm)", name) for name in (*given, *loose))
     return Target(

@@ -53,11 +53,10 @@ def find_usage(root: Path, apis: Collection[str]) -> Usage:
         usage.uses.extend(
             sorted(
                 {
-                    Use(str(path), cell if is_notebook else 0, line, name)
+                    Use(str(path), cell if is_notebook else 0, node.end_lineno or 0, name)
                     for cell, tree in enumerate(trees, 1)
                     for node in ast.walk(tree)
                     if isinstance(node, ast.Name | ast.Attribute)
-                    for line in [node.end_lineno or node.lineno]
                     for name in _meanings(node, aliases)
                     if name in apis
                 }

@@ -43,7 +43,7 @@ class Commits:
         self.samples = self.few_samples = sorted({0, len(self.labels) - 1})
 
     def job(self, point: int, among: int | None = None) -> Job:
-        """`among` is another point, whose companions it then gets."""
+        """The job of a commit, among its own companions or those of the point `among`."""
         project = self.repository.top.resolve() / self.repository.project
         column = self._column or Column.of("jax", self._jax_for(point if among is None else among))
         return self._subject.job(column).with_sources([at_commit(str(project), self.labels[point])])

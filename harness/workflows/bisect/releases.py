@@ -86,8 +86,8 @@ class JaxReleases(_ReleaseLine):
     def job(self, point: int) -> Job:
         release, case = self.releases[point], self.subject.case
         column = Column(release.version, release.version)
-        facts = Coordinates({"jax": release.version}, backend=self.subject.backend)
-        is_pinned = any(pin.python and pin.when.holds(facts) for pin in case.pins)
+        where = Coordinates({"jax": release.version}, backend=self.subject.backend)
+        is_pinned = any(pin.python and pin.when.holds(where) for pin in case.pins)
         held = f"3.{self._held}"
         usual = self.subject.job(column)
         if (

@@ -48,7 +48,7 @@ class Repository:
         return git(self._supervisor, self.top, *arguments)
 
     def answer(self, *arguments: str) -> str:
-        """Empty where git has none."""
+        """What a git command prints; empty where it fails."""
         return git_answer(self._supervisor, self.top, *arguments)
 
     def commit(self, flag: str, name: str) -> str:
@@ -93,7 +93,7 @@ def is_release(name: str) -> bool:
 
 
 def cached_clone(supervisor: Supervisor, package: str) -> Path:
-    """Brought up to date where the network allows."""
+    """The cache's clone of a package, brought up to date where the network allows."""
     folder = cache_folder() / "repositories" / package
     if folder.exists():
         Repository(supervisor, folder).answer("fetch", "--quiet", "--tags")

@@ -72,6 +72,7 @@ class BisectSearch:
         ]
 
     def to_try(self) -> set[int]:
+        """The new points to run next; none once every change is as narrow as it can be."""
         if self.gave_up:
             return set()
         if untried := set(self.samples) - set(self.states):
@@ -96,6 +97,7 @@ class BisectSearch:
         return spread - set(self.states) if len(set(self.samples)) < EXTRA_SAMPLES else set()
 
     def to_confirm(self) -> set[int]:
+        """The sides of changes that must run again before the change is more than luck."""
         if self.quick:
             return set()
         return {point for change in self.changes() for point in self._short_of_runs(change)}

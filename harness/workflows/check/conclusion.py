@@ -101,7 +101,7 @@ class CheckReason:
 
 
 def conclude(pairs: Sequence[Pair]) -> CheckReason:
-    """Fixed only if a bug reproduced before, every bug passes after, and no guard broke."""
+    """The verdict: fixed only if a bug reproduced, every bug now passes, and no guard broke."""
     bugs = [pair for pair in pairs if pair.targeted and pair.role is Role.BUG]
     if not bugs:
         return CheckReason(Why.NO_BUG_SCENARIO)

@@ -114,7 +114,7 @@ def _check_fix(
 
 def _shared_column(comparison: Comparison) -> Column:
     """`reported` is another release for every case, so name the release itself."""
-    column, jax = comparison.before.job.column, comparison.before.facts.packages.get(JAX)
+    column, jax = comparison.before.job.column, comparison.before.where.packages.get(JAX)
     return Column.of(JAX, jax) if column.version == REPORTED and jax else column
 
 

@@ -10,7 +10,7 @@ from harness.corpus.case import Case, Role, Scenario
 from harness.corpus.conditions import Coordinates
 from harness.corpus.loading import load_case
 from harness.corpus.workspace import Workspace
-from harness.results.storage import read_run
+from harness.results.storage import recorded_results
 from harness.verdict.judging import expected_failure
 from harness.verdict.outcome import Outcome
 from harness.verdict.signatures import matches
@@ -28,10 +28,10 @@ class SeenLeak:
 
 
 class KnownCases:
-    def __init__(self, workspace: Workspace, subject: Case, facts: Coordinates) -> None:
+    def __init__(self, workspace: Workspace, subject: Case, where: Coordinates) -> None:
         self._workspace = workspace
         self._subject = subject
-        self._facts = facts
+        self._where = where
 
     def cases_like(self, leak: SeenLeak) -> list[KnownCase]:
         return [
@@ -54,14 +54,14 @@ class KnownCases:
             rules = [rule for rule in rules if rule.via]
         if recorded := self._recorded.get((case.id, scenario.name)):
             return bool(rules) and Status.REPRODUCED in recorded
-        return any(rule.when.holds(self._facts) for rule in rules)
+        return any(rule.when.holds(self._where) for rule in rules)
 
     def _workarounds(self, case: Case) -> list[Workaround]:
         found = []
         for scenario in case.scenarios:
-            if scenario.role is Role.WORKAROUND and scenario.requires.holds(self._facts):
+            if scenario.role is Role.WORKAROUND and scenario.requires.holds(self._where):
                 recorded = self._recorded.get((case.id, scenario.name), set()) - {Status.MASKED}
-                is_expected_to_pass = expected_failure(scenario, self._facts) is None
+                is_expected_to_pass = expected_failure(scenario, self._where) is None
                 works = recorded == {Status.PASSED} if recorded else is_expected_to_pass
                 found.append(Workaround(scenario.name, dict(scenario.env), works, bool(recorded)))
         return found
@@ -79,9 +79,8 @@ class KnownCases:
     @cached_property
     def _recorded(self) -> dict[tuple[str, str], set[Status]]:
         """The snapshot's statuses on this JAX release, by case and scenario."""
-        snapshot = self._workspace.snapshot
         recorded: dict[tuple[str, str], set[Status]] = {}
-        for result in read_run(snapshot).results if snapshot.exists() else []:
-            if result.status.ran and result.packages.get("jax") == self._facts.packages.get("jax"):
+        for result in recorded_results(self._workspace.snapshot):
+            if result.status.ran and result.packages.get("jax") == self._where.packages.get("jax"):
                 recorded.setdefault((result.case, result.scenario), set()).add(result.status)
         return recorded

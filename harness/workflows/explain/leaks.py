@@ -37,15 +37,17 @@ def explain(session: Session, options: ExplainOptions) -> Explanation:
     [finding] = session.run([replace(job, mode="explain")])
     if finding.environment is None:
         reason = next(iter(finding.outcomes.values()))
-        raise (HarnessError if reason.ending is Ending.ERROR else Unavailable)(reason.detail)
-    known = KnownCases(session.workspace, case, finding.facts)
+        if reason.ending is Ending.ERROR:
+            raise HarnessError(reason.detail)
+        raise Unavailable(reason.detail)
+    known = KnownCases(session.workspace, case, finding.where)
     leaks, watched = [], []
     for scenario in job.case.scenarios:
         outcome = finding.outcomes[scenario.name]
         leaks += [_leak(scenario.name, outcome, d, known) for d in outcome.watched.get("leaks", [])]
         watched.append(Watched(scenario.name, outcome.watched.get("traces", 0), _doubt(outcome)))
-    facts = finding.facts
-    return Explanation(case.id, facts.packages.get("jax", ""), facts.python, leaks, watched)
+    where = finding.where
+    return Explanation(case.id, where.packages.get("jax", ""), where.python, leaks, watched)
 
 
 def _column(session: Session, case: Case, options: ExplainOptions) -> Column:

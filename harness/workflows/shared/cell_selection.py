@@ -34,7 +34,7 @@ def choose_cells(
     locks: Locks,
     settled: Mapping[str, Sequence[Column]],
 ) -> Choice:
-    """`settled` has the columns of the cases for which nothing is to be chosen."""
+    """Chooses each case's columns from the pool, but for the cases that `settled` has."""
     rows = (row for each in evidence.values() for row in each.seen)
     newest = max((row.versions.get(JAX, _NONE) for row in rows), default=_NONE)
     kept = {

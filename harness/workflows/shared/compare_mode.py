@@ -58,7 +58,8 @@ class Comparing:
         jobs, meter = (before.only([name]), after.only([name])), LoadMeter()
         timings: dict[int, Timing] = {}
         for turn in range(TURNS):
-            for side in (0, 1) if turn % 2 else (1, 0):
+            order = (0, 1) if turn % 2 else (1, 0)
+            for side in order:
                 [finding] = session.run([jobs[side]], again=True)
                 timing = self.state(finding, jobs[side].case.scenarios[0]).measure
                 if not isinstance(timing, Timing):

@@ -15,7 +15,7 @@ _COLLECTING = "(collecting its tests)"
 
 
 def with_tests(session: Session, jobs: Sequence[Job]) -> list[Job]:
-    """Parameters can differ between releases, so a file gets the tests that any job found."""
+    """The jobs, with a scenario for each test that pytest finds in any job's environment."""
     asking = [
         replace(
             job, mode="collect", case=replace(job.case, scenarios=(_like(job.case, _COLLECTING),))
@@ -23,8 +23,10 @@ def with_tests(session: Session, jobs: Sequence[Job]) -> list[Job]:
         for job in jobs
         if job.case.pytest and not job.case.pytest.is_collected
     ]
+    if not asking:
+        return list(jobs)
     answers: dict[str, list[Outcome]] = {}
-    for finding in session.run(asking) if asking else ():
+    for finding in session.run(asking):
         answers.setdefault(finding.job.case.id, []).append(finding.outcomes[_COLLECTING])
     cases = {job.case.id: job.case for job in jobs if job.case.id in answers}
     collected = {id: _collected(case, answers[id]) for id, case in cases.items()}

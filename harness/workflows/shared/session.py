@@ -33,7 +33,7 @@ from harness.processes.supervisor import Supervisor
 
 @dataclass(frozen=True)
 class Session:
-    """`replace(session, options=...)` gives one workflow other options than its caller's."""
+    """What the workflows of one command share."""
 
     options: Options
     workspace: Workspace
@@ -77,7 +77,7 @@ class Session:
         return Column(EXISTING, existing=python)
 
     def run(self, jobs: Sequence[Job], *, again: bool = False) -> list[Finding]:
-        """In the order of the jobs. `again` asks for a new run even without --fresh."""
+        """Runs jobs, and gives their findings in order. `again` uses no cached outcome."""
         return self.engine.run(jobs, fresh=again or self.options.fresh)
 
     def has_older_release(self, package: str, version: Version) -> bool:
@@ -98,7 +98,7 @@ def open_session(
     observer: Observer | None = None,
     workspace: Workspace | None = None,
 ) -> Iterator[Session]:
-    """Without an observer, nothing is printed. Closing it ends every process that it started."""
+    """Opens a session, which prints only through its observer and ends all that it started."""
     options, observer = options or Options(), observer or Observer()
     workspace = workspace or Workspace.find(options.matrix, options.bundled)
     # A bad setting is refused now, before anything is installed.

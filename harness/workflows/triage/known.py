@@ -42,4 +42,4 @@ def suspected_releases(program: Path, cases: Sequence[Case]) -> list[str]:
 def _rules(case: Case, finding: Finding) -> list[Rule]:
     """What the case expects of its bug on the finding's versions."""
     bugs = (scenario for scenario in case.scenarios if scenario.role is Role.BUG)
-    return [rule for scenario in bugs if (rule := expected_failure(scenario, finding.facts))]
+    return [rule for scenario in bugs if (rule := expected_failure(scenario, finding.where))]

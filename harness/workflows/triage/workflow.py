@@ -246,9 +246,9 @@ def conclusion_of(addition: Addition) -> TriageConclusion | None:
 
 
 def _result(finding: Finding, scenario: Scenario, status: Status | None) -> ReleaseResult:
-    case, facts = finding.job.case, finding.facts
+    case, where = finding.job.case, finding.where
     names = dict.fromkeys(map(name_of, (*case.reported, *case.dependencies)))
-    others = {name: facts.packages[name] for name in names if name in facts.packages}
+    others = {name: where.packages[name] for name in names if name in where.packages}
     others.pop("jax", None)
     if status is None:
         has_controls = all(name in finding.outcomes for name in scenario.controls)
@@ -256,5 +256,5 @@ def _result(finding: Finding, scenario: Scenario, status: Status | None) -> Rele
             scenario if has_controls else replace(scenario, controls=())
         ).status
     detail = finding.outcomes[scenario.name].detail
-    python = {"python": facts.python} if facts.python else {}
-    return ReleaseResult(facts.packages.get("jax"), status, detail, others | python)
+    python = {"python": where.python} if where.python else {}
+    return ReleaseResult(where.packages.get("jax"), status, detail, others | python)

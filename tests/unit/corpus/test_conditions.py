@@ -40,5 +40,5 @@ def test_a_condition_is_refused_or_survives_a_round_trip(text):
     ],
 )
 def test_when(when, expected):
-    facts = Coordinates({"jax": "0.4.36.dev20241201", "some-lib": "1.0+local"}, "3.11.7", "cpu")
-    assert parse_when(when).holds(facts) is expected
+    where = Coordinates({"jax": "0.4.36.dev20241201", "some-lib": "1.0+local"}, "3.11.7", "cpu")
+    assert parse_when(when).holds(where) is expected

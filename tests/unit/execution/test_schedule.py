@@ -47,7 +47,7 @@ class Bench:
         self.log = folder / "log"
         self.log.touch()
         self.supervisor = Supervisor(folder / "scratch")
-        self.costs = Costs(Shelf(folder), folder / "no snapshot")
+        self.costs = Costs(folder / "no snapshot", Shelf(folder))
         self.progress = Progress()
 
     def job(self, id, bodies, tables=None, **fields):

@@ -30,7 +30,7 @@ def order(tmp_path_factory):
     folder = tmp_path_factory.mktemp("costs")
 
     def ordered(*rows):
-        known, jobs = Costs(Shelf(folder), folder / "absent.json"), []
+        known, jobs = Costs(folder / "absent.json", Shelf(folder)), []
         for number, (release, library, seconds, starts_first) in enumerate(rows):
             case = replace(CASE, path=Path(f"a_{number}.py"))
             known.record(case.id, "test_a", release, seconds)
@@ -71,24 +71,24 @@ def test_any_jobs_are_grouped_by_environment_and_then_by_release(order, rows):
 
 def test_a_refused_job_needs_no_environment(tmp_path):
     refused = Job(CASE, Column("0.5"), "gpu", refusal=skipped("no GPU"))
-    assert by_environment([refused], Costs(Shelf(tmp_path), tmp_path / "absent.json")) == {}
+    assert by_environment([refused], Costs(tmp_path / "absent.json", Shelf(tmp_path))) == {}
 
 
 def test_own_timings_outlast_a_command_and_beat_the_snapshots(tmp_path):
     snapshot = tmp_path / "results.json"
     row = {"case": "a_1", "scenario": "test_a", "duration": 7}
     snapshot.write_text(json.dumps({"results": [row | {"column": c} for c in ("0.5", "0.6")]}))
-    first = Costs(Shelf(tmp_path), snapshot)
+    first = Costs(snapshot, Shelf(tmp_path))
     first.record("a_1", "test_a", "0.6", 2)
     first.save()
-    later = Costs(Shelf(tmp_path), snapshot)
+    later = Costs(snapshot, Shelf(tmp_path))
     assert [later.of("a_1", "test_a", column) for column in ("0.5", "0.6", "0.7")] == [7, 2, 2]
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"results": [{}]}'])
 def test_a_damaged_snapshot_leaves_the_costs_unknown(tmp_path, text):
     (tmp_path / "results.json").write_text(text)
-    known = Costs(Shelf(tmp_path), tmp_path / "results.json")
+    known = Costs(tmp_path / "results.json", Shelf(tmp_path))
     assert known.of("a_1", "test_a", "0.5") == UNKNOWN_SECONDS
 
 

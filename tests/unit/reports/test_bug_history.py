@@ -2,7 +2,7 @@ import pytest
 
 from harness.reports.bug_history import tell
 
-from support.snapshot import STORIES
+from support.snapshot import HISTORIES
 
 
 @pytest.mark.parametrize(
@@ -19,4 +19,4 @@ from support.snapshot import STORIES
     ],
 )
 def test_a_story_names_the_package_that_decides(case, sentence):
-    assert tell(next(s for id, s in STORIES.items() if id.startswith(case))).endswith(sentence)
+    assert tell(next(s for id, s in HISTORIES.items() if id.startswith(case))).endswith(sentence)

@@ -43,8 +43,8 @@ RULES = (
 )
 def test_status_and_news(jax, outcome, control, status, news):
     scenario = Scenario("bug", controls=("control",), known_failures=RULES)
-    outcomes, facts = {"bug": outcome, "control": control}, Coordinates({"jax": jax})
-    verdict = judge(scenario, outcomes, facts)
+    outcomes, where = {"bug": outcome, "control": control}, Coordinates({"jax": jax})
+    verdict = judge(scenario, outcomes, where)
     assert (verdict.status, verdict.news) == (status, news)
-    plain = judge(scenario, outcomes, facts, plain=True)
+    plain = judge(scenario, outcomes, where, plain=True)
     assert (plain.status, plain.news) == (status, None)

@@ -80,3 +80,9 @@ def test_any_output_equals_itself_and_can_be_compared(one, other):
     assert first.agrees(Printout.of(one, one)) and first.shows(one)
     assert (first == second) == (second == first)
     assert Printout.of(one, other).agrees(Printout.of(one, other))
+
+
+def test_closeness_is_no_equality_since_it_is_not_transitive():
+    one, two, three = map(Printout.of, ("0.5001", "0.5002", "0.5003"))
+    assert one.agrees(two) and two.agrees(three) and not one.agrees(three)
+    assert one != two

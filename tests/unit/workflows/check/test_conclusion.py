@@ -22,7 +22,7 @@ def pairs(*texts):
 
 
 def verdict(given_pairs):
-    return conclude(given_pairs)[0]
+    return conclude(given_pairs).verdict
 
 
 MENDED = "bug reproduced passed"

@@ -68,7 +68,7 @@ def test_what_was_tested_has_no_news_and_the_rest_is_expected_as_before(rules, s
         passes = (jax for jax in seen if seen[jax] is PASS)
         return was_expected or (rule and any(rule.when.holds(era(jax)) for jax in passes))
 
-    for facts in (era(jax, backend) for jax in range(1, 9) for backend in ("cpu", "gpu")):
-        old, new = expected_failure(before, facts), expected_failure(after, facts)
-        if int(facts.packages["jax"]) < min(seen) or not is_contradicted(old):
-            assert (new and new.signature) == (old and old.signature), facts
+    for where in (era(jax, backend) for jax in range(1, 9) for backend in ("cpu", "gpu")):
+        old, new = expected_failure(before, where), expected_failure(after, where)
+        if int(where.packages["jax"]) < min(seen) or not is_contradicted(old):
+            assert (new and new.signature) == (old and old.signature), where

@@ -40,23 +40,23 @@ def at(jax, lib="1.0", python="3.11.7", backend="cpu"):
 
 
 def revise(whens, cells, table=""):
-    """The scenario after accepting these (facts, outcome) pairs, and the news left."""
+    """The scenario after accepting these (where, outcome) pairs, and the news left."""
     text = case_text(
         {"test_bug": bug(*whens)}, failing(1), dependencies=["jax", "lib"], table=table
     )
     case = parse_case(Path("lib_1_a.py"), text)
     [scenario] = case.scenarios
     results = []
-    for number, (facts, outcome) in enumerate(cells):
-        verdict = judge(scenario, {"test_bug": outcome}, facts)
-        cell = Result(case.id, "test_bug", Role.BUG, f"c{number}", facts.backend, verdict.status)
+    for number, (where, outcome) in enumerate(cells):
+        verdict = judge(scenario, {"test_bug": outcome}, where)
+        cell = Result(case.id, "test_bug", Role.BUG, f"c{number}", where.backend, verdict.status)
         results.append(
             replace(
                 cell,
                 news=verdict.news,
                 detail=outcome.detail,
-                python=facts.python,
-                packages=facts.packages,
+                python=where.python,
+                packages=where.packages,
                 signature=signature_of(outcome),
                 unstable=outcome.unstable,
             )
@@ -118,9 +118,9 @@ conditions = ["", "jax<3", "jax>=2 and lib!=2.0", "backend!=cpu", "python>=3.12"
 def test_whatever_was_seen_no_news_is_left_unmentioned(before, seen):
     cells = [(at(*environment), outcome) for environment, outcome in seen.items()]
     scenario, left = revise(before, cells)
-    for number, (facts, outcome) in enumerate(cells):
+    for number, (where, outcome) in enumerate(cells):
         if not any(each.result.column == f"c{number}" for each in left):
-            assert judge(scenario, {"test_bug": outcome}, facts).news is None
+            assert judge(scenario, {"test_bug": outcome}, where).news is None
     narrow = Signature(raises=("KeyError",), match="no [a-z]+ axis")
     assert not before or narrow in [rule.signature for rule in scenario.known_failures]
-    assert not left or any(not facts.packages.get("lib") for facts, _ in cells)
+    assert not left or any(not where.packages.get("lib") for where, _ in cells)
