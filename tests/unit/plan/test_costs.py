@@ -76,10 +76,10 @@ def test_a_refused_job_needs_no_environment(tmp_path):
 
 def test_own_timings_outlast_a_command_and_beat_the_snapshots(tmp_path):
     snapshot = tmp_path / "results.json"
-    row = {"case": "a_1", "scenario": "test_a", "duration": 7}
+    row = {"case": "a_1", "scenario": "test_a", "duration": 7, "status": "passed", "backend": "cpu"}
     snapshot.write_text(json.dumps({"results": [row | {"column": c} for c in ("0.5", "0.6")]}))
     first = Costs(snapshot, Shelf(tmp_path))
-    first.record("a_1", "test_a", "0.6", 2)
+    first.record("a_1", "test_a", "0.6", 2.0)
     first.save()
     later = Costs(snapshot, Shelf(tmp_path))
     assert [later.of("a_1", "test_a", column) for column in ("0.5", "0.6", "0.7")] == [7, 2, 2]
