@@ -1,4 +1,4 @@
-"""Files that the first release wrote (tests/data/format_1) open whole."""
+"""Files that each release wrote (tests/data/format_1*) open whole."""
 
 import json
 import shutil
@@ -10,12 +10,10 @@ from harness.corpus.loading import load_case
 from support.paths import DATA
 from support.project import statuses
 
-STORED = DATA / "format_1"
 
-
-@pytest.fixture
-def project(project):
-    shutil.copytree(STORED, project.folder, dirs_exist_ok=True)
+@pytest.fixture(params=["format_1", "format_1_with_evidence"])
+def project(project, request):
+    shutil.copytree(DATA / request.param, project.folder, dirs_exist_ok=True)
     return project
 
 
