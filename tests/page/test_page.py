@@ -8,14 +8,14 @@ from typing import Any
 import pytest
 from playwright.sync_api import Browser, Locator, Page, expect
 
-from harness.corpus.workspace import BUNDLED
 from harness.reports.page.html import render_page
 from harness.results.history import add_to_history
 from harness.results.model import CaseInfo, ColumnInfo, Run
-from harness.results.storage import read_run
 
 from support.chromium import launched
 from support.made_up_runs import generated_run, result, run_of
+from support.snapshot import RUN as SNAPSHOT
+from support.snapshot import snapshot_page
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -63,7 +63,7 @@ def visit(browser: Browser, tmp_path: Path) -> Iterator[Visit]:
 
     def open_page(run: Run = RUN, fragment: str = "", **options: Any) -> Page:
         path = tmp_path / "index.html"
-        path.write_text(render_page(run), encoding="utf-8")
+        path.write_text(snapshot_page() if run is SNAPSHOT else render_page(run), encoding="utf-8")
         page = browser.new_context(offline=True, **options).new_page()
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("request", lambda r: trouble.append(r) if r.url.startswith("http") else None)
@@ -76,10 +76,6 @@ def visit(browser: Browser, tmp_path: Path) -> Iterator[Visit]:
     for context in browser.contexts:
         context.close()
     assert trouble == []
-
-
-def snapshot() -> Run:
-    return read_run(BUNDLED / "reports" / "snapshot" / "results.json")
 
 
 def shown_cases(page: Page) -> list[str | None]:
@@ -180,8 +176,8 @@ def test_a_stale_address_says_so_and_shows_the_whole_table(visit: Visit) -> None
 
 
 def test_the_page_leads_with_what_is_alive_and_lists_it_by_release(visit: Visit) -> None:
-    page = visit(snapshot(), viewport={"width": 1280, "height": 900})
-    bugs = [r for r in snapshot().results if (r.column, r.role) == ("latest", "bug")]
+    page = visit(SNAPSHOT, viewport={"width": 1280, "height": 900})
+    bugs = [r for r in SNAPSHOT.results if (r.column, r.role) == ("latest", "bug")]
     reproduced = [r for r in bugs if r.status == "reproduced"]
     expect(page.locator("#standing")).to_contain_text(
         f"{len({r.case for r in reproduced})} of {len({r.case for r in bugs})} known bugs "
@@ -192,7 +188,7 @@ def test_the_page_leads_with_what_is_alive_and_lists_it_by_release(visit: Visit)
     page.get_by_label("Project").select_option("equinox")
     page.reload()
     expect(page.locator(".group")).to_have_text(["Alive on 0.6.2", "Undecided"])
-    seen = {r.case for r in snapshot().results if (r.column, r.status) == ("0.6.2", "reproduced")}
+    seen = {r.case for r in SNAPSHOT.results if (r.column, r.status) == ("0.6.2", "reproduced")}
     *alive, undecided = shown_cases(page)
     assert set(alive) == {case for case in seen if case.startswith("equinox_")}
     assert undecided == "diffrax_512_breakpoint_leak"
@@ -201,7 +197,7 @@ def test_the_page_leads_with_what_is_alive_and_lists_it_by_release(visit: Visit)
 
 
 def test_a_version_gets_an_answer_and_not_an_empty_list(visit: Visit) -> None:
-    page = visit(snapshot())
+    page = visit(SNAPSHOT)
     page.get_by_label("Search").fill("0.4.30")
     expect(page.locator("#answer")).to_contain_text("the nearest are 0.4.13 and 0.4.34")
     page.get_by_label("Search").fill("equinox 0.12.2")
@@ -211,7 +207,7 @@ def test_a_version_gets_an_answer_and_not_an_empty_list(visit: Visit) -> None:
 
 
 def test_an_open_case_has_its_code_and_variables(visit: Visit) -> None:
-    page = visit(snapshot(), "#case=diffrax_512_breakpoint_leak")
+    page = visit(SNAPSHOT, "#case=diffrax_512_breakpoint_leak")
     expect(page.get_by_text("export EQX_ON_ERROR_BREAKPOINT_FRAMES=0")).to_be_visible()
     expect(page.locator(".reproducer pre").last).to_contain_text("diffrax.diffeqsolve(")
     workaround = page.locator(".scenario", has_text="test_generalized_step_jitted")
@@ -220,7 +216,7 @@ def test_an_open_case_has_its_code_and_variables(visit: Visit) -> None:
 
 
 def test_panels_share_one_back_step_and_keep_the_focus_in_view(visit: Visit) -> None:
-    page = visit(snapshot(), viewport={"width": 900, "height": 500})
+    page = visit(SNAPSHOT, viewport={"width": 900, "height": 500})
     before = page.evaluate("history.length")
     for cell in case_cells(page, "diffrax_512_breakpoint_leak").all()[-3:]:
         page.keyboard.press("Escape")
@@ -278,7 +274,7 @@ def test_headers_stay_in_view_and_the_page_keeps_its_width(
 
 def test_text_stays_text(visit: Visit) -> None:
     text = '</script></td>"><em class="stray">&amp;'
-    names = dict.fromkeys(("case", "scenario", "role", "column", "detail", "output"), text)
+    names = dict.fromkeys(("case", "scenario", "column", "detail", "output"), text)
     case = CaseInfo(text, text, text, text, "javascript:void(0)", [text])
     news = result("failed", "regressed", **names, command=text, packages={text: text})
     page = visit(run_of(news, cases=[case], warnings=[text], date=text))

@@ -1,11 +1,13 @@
 """The bundled snapshot, and what a user might search it for."""
 
+import functools
 import re
 from collections import defaultdict
 
 from harness.corpus.workspace import BUNDLED
 from harness.expectations.search_index import clues_of
 from harness.reports.page.headline import histories_in
+from harness.reports.page.html import render_page
 from harness.reports.run.grid import tables_of
 from harness.results.storage import read_run
 
@@ -31,3 +33,8 @@ def as_a_user_has_it(traceback, case):
     """From a file of another name, with the libraries in a venv."""
     moved = re.sub(r'File "(?=\w+/)', 'File "/srv/.venv/lib/python3.12/site-packages/', traceback)
     return f"starting step 3\n{moved.replace(case, 'train')}\n"
+
+
+@functools.cache
+def snapshot_page():
+    return render_page(RUN)
