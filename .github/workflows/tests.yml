@@ -29,5 +29,13 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install nox
-      # The runner's image has the browser that the page's tests need.
-      - run: nox -s lint tests
+      # The runner's image has the browser and the C compiler that the tests need too.
+      - name: Install bubblewrap and actionlint
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq bubblewrap
+          # Ubuntu forbids the namespaces that bubblewrap needs.
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+          go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+          echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
+      - run: nox -s lint coverage
