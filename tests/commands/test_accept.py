@@ -2,9 +2,13 @@
 
 import json
 
+import pytest
+
 from harness.corpus.loading import load_case
 
 from support.project import statuses
+
+pytestmark = pytest.mark.shares_environments
 
 ALL = ("--jax", "0.5.0,0.6.0,0.7.0")
 NARROW = "raises = \"KeyError\", match = 'no [a-z]+ axis'"

@@ -15,6 +15,8 @@ from support.local_github import LocalGitHub
 from support.paths import DATA
 from support.project import case_text
 
+pytestmark = pytest.mark.shares_environments
+
 SAVED_ISSUE = (DATA / "saved_issue.md").read_text()
 URL = "https://github.com/someone/lib/issues/41"
 PATH = "/repos/someone/lib/issues/41"

@@ -10,6 +10,8 @@ from harness.corpus.loading import load_case
 
 from support.project import statuses
 
+pytestmark = pytest.mark.shares_environments
+
 # area() is wrong for 0 in lib 2.5, the release of jax 0.6.0's era, and right before and after.
 LIB = """
 def area(side): return side * side + (0.5 if __version__ == "2.5" and not side else 0.0)

@@ -1,7 +1,11 @@
 import json
 from datetime import date, timedelta
 
+import pytest
+
 from support.project import commit_all, git, write_checkout
+
+pytestmark = pytest.mark.shares_environments
 
 
 def bisect(project, *arguments):

@@ -9,6 +9,8 @@ from harness.verdict.chance import STEADY_RUNS
 from support.local_index import TINY_JAX
 from support.project import commit_all, git, write_checkout
 
+pytestmark = pytest.mark.shares_environments
+
 
 def commit_jax(repo, monkeypatch, date, version, oldest_jaxlib, subject, code=""):
     """Like the real one, it states which jaxlib it accepts, and imports with no other."""

@@ -5,6 +5,8 @@ import pytest
 from support.local_index import build_wheel
 from support.project import commit_all, git, write_checkout
 
+pytestmark = pytest.mark.shares_environments
+
 BUGGY = "def solve(n):\n    if n > 1: raise KeyError(f'lost {id(n)}')\n"
 FIXED = "def solve(n): pass\n"
 SCENARIOS = {

@@ -11,6 +11,8 @@ from support.paths import REPOSITORY
 from support.project import commit_all, git, write_checkout
 from support.workflow_steps import run_step
 
+pytestmark = pytest.mark.shares_environments
+
 # `old` was fixed before the release; `alive` never was.
 RELEASED = "def old(): pass\ndef alive(): raise KeyError('lost')\ndef easy(): pass\n"
 REVERTED = RELEASED.replace("def old(): pass", "def old(): raise KeyError('lost')")

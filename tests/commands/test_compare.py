@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+pytestmark = pytest.mark.shares_environments
+
 WRONG = """
     import jax, random
     print("jax", jax.__version__, "draw", random.random())

@@ -1,7 +1,6 @@
 """Cases that misbehave, a harness that is stopped, and a machine that fails it."""
 
 import json
-import resource
 import shutil
 import signal
 import subprocess
@@ -151,11 +150,7 @@ def test_a_report_that_cannot_be_written_leaves_the_earlier_one_whole(project):
     project.run_here(code=0)
     before = {path: path.read_bytes() for path in (project.folder / "reports").iterdir()}
     project.case("a_1", {"test_a": BUG}, "def test_a(): raise ValueError('x' * 1000)")
-
-    def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2500, 2500))
-
-    finished = project.jaxbugs("run", "--use-env", sys.executable, preexec_fn=limit_files, code=3)
+    finished = project.with_small_files(2500, "run", "--use-env", sys.executable, code=3)
     assert "Traceback" not in finished.stderr
     assert {path: path.read_bytes() for path in (project.folder / "reports").iterdir()} == before
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import resource
 import sys
 
 import pytest
@@ -43,11 +42,8 @@ def test_the_reports_are_replaced_as_one_set(project):
     project.run_here(code=0)
     before = {path: path.read_bytes() for path in (project.folder / "reports").iterdir()}
     project.case("a_1", {"test_a": BUG}, "def test_a(): 1 / 0")
-
-    def room_for_the_results_alone():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
-
-    done = project.jaxbugs("run", *HERE, preexec_fn=room_for_the_results_alone, code=3)
+    # Room for the results alone.
+    done = project.with_small_files(10_000, "run", *HERE, code=3)
     assert "REGRESSED" in done.stdout
     assert {path: path.read_bytes() for path in (project.folder / "reports").iterdir()} == before
 

@@ -7,6 +7,8 @@ import pytest
 
 from support.project import by, statuses
 
+pytestmark = pytest.mark.shares_environments
+
 RULE = 'role = "bug"\nknown_failures = [{ raises = "AssertionError", match = "old" }]'
 CODE = "import lib\ndef test_a(): assert lib.__version__ > '1.0', 'old'"
 

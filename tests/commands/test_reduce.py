@@ -9,6 +9,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from support.broken_library import LONG, ON_BAD, add_broken_library
 
+pytestmark = pytest.mark.shares_environments
+
 
 @pytest.fixture
 def project(project):

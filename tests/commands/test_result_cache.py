@@ -1,6 +1,10 @@
 import sys
 
+import pytest
+
 from support.project import by, write_checkout
+
+pytestmark = pytest.mark.shares_environments
 
 BUG = 'role = "bug"'
 PASSES = {"test_a": BUG}, "def test_a(): pass"

@@ -16,6 +16,8 @@ from harness.workflows.shared.shards import take_shard
 from support.made_up_runs import result, run_of
 from support.project import statuses
 
+pytestmark = pytest.mark.shares_environments
+
 SCENARIOS = {"test_bug": 'role = "bug"', "test_control": 'role = "control"'}
 CODE = "def test_bug(): pass\ndef test_control(): pass\n"
 KEY = ("case", "scenario", "column", "backend")

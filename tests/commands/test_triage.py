@@ -7,6 +7,8 @@ import pytest
 from support.broken_library import BAD, GOOD, ON_BAD, add_broken_library
 from support.project import commit_all, git, write_checkout
 
+pytestmark = pytest.mark.shares_environments
+
 
 @pytest.fixture
 def project(project):

@@ -4,6 +4,9 @@ import pytest
 
 from support.notebooks import notebook
 from support.project import by, commit_all, statuses, write_checkout
+from support.releases import python_with
+
+pytestmark = pytest.mark.shares_environments
 
 
 def run_files(project, files, *flags, **options):
@@ -75,8 +78,6 @@ def test_late_errors_count_unless_the_file_took_care_of_them(project):
 
 @pytest.mark.real_jax
 def test_a_callback_that_nobody_waits_for_fails_its_scenario(project):
-    from support.releases import python_with
-
     code = """
         import jax, jax.numpy as jnp
         jax.config.update("jax_num_cpu_devices", 2)

@@ -7,6 +7,8 @@ import pytest
 
 from support.project import by, statuses
 
+pytestmark = pytest.mark.shares_environments
+
 MIXED = """
     import unittest, warnings
     import pytest

@@ -9,6 +9,8 @@ from harness.corpus.loading import load_case
 
 from support.project import write_checkout
 
+pytestmark = pytest.mark.shares_environments
+
 CONTROL = 'role = "control"'
 PYTHON = "{}.{}".format(*sys.version_info)
 

@@ -48,7 +48,8 @@ def build_wheel(name, version, code="", requires=(), requires_python="", tag="py
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for path, text in files.items():
-            archive.writestr(path, text)
+            # With no date, so that the same code gives the same bytes.
+            archive.writestr(zipfile.ZipInfo(path), text)
     return f"{module}-{version}-{tag}.whl", buffer.getvalue()
 
 
@@ -74,6 +75,18 @@ def _hash(text):
 class LocalIndex:
     def __init__(self, certificate=None):
         """`certificate` is a trustme one, to serve HTTPS with."""
+        self.reset()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _handler_for(self))
+        self._server.handle_error = lambda *_: None
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            certificate.configure_cert(context)
+            self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
+        scheme = "https" if certificate else "http"
+        self.url = f"{scheme}://127.0.0.1:{self._server.server_port}/simple"
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+
+    def reset(self):
         self.status_of_missing = 404
         self.pages = {}
         self.files = {}
@@ -84,15 +97,6 @@ class LocalIndex:
         self.delays = {}
         self.password = ""
         self.serves_html = False
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _handler_for(self))
-        self._server.handle_error = lambda *_: None
-        if certificate:
-            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            certificate.configure_cert(context)
-            self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
-        scheme = "https" if certificate else "http"
-        self.url = f"{scheme}://127.0.0.1:{self._server.server_port}/simple"
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
     def close(self):
         self._server.shutdown()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 import sys
 import textwrap
@@ -10,6 +11,9 @@ import time
 from support.paths import REPOSITORY
 from support.schemas import validate_answer
 from support.warm import SECONDS_ALLOWED
+
+# Variables that keep coverage out of a process.
+UNMEASURED = {"COVERAGE_PROCESS_CONFIG": ""}
 
 # A build backend of a few lines, so that building a checkout needs nothing from an index.
 BACKEND = """
@@ -79,12 +83,12 @@ def base_variables():
 
 
 class Project:
-    def __init__(self, base, index, warm=None):
+    def __init__(self, base, index, warm=None, cache=None):
         """`warm` is an endless iterator of warm interpreters, to start commands from."""
         self.index = index
         self.warm = warm
         self.folder = base / "project"
-        self.cache = base / "cache"
+        self.cache = cache or base / "cache"
         (self.folder / "cases").mkdir(parents=True)
         self.write("matrix.yaml", "jax: [0.5.0, 0.6.0]\nbackends: [cpu]\n")
         self.env = base_variables() | {
@@ -111,6 +115,14 @@ class Project:
         path = self.write(f"bin/{name}", f"#!/bin/sh\n{script}\n")
         path.chmod(0o755)
         self.env["PATH"] = f"{path.parent}{os.pathsep}{self.env['PATH']}"
+
+    def with_small_files(self, size, *arguments, **options):
+        """Runs the command where no file may pass `size` bytes, which coverage's data would."""
+
+        def limit():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+        return self.jaxbugs(*arguments, env=UNMEASURED, preexec_fn=limit, **options)
 
     def start(self, *arguments, env=None, **options):
         return subprocess.Popen(

@@ -75,6 +75,14 @@ def import_harness():
         importlib.import_module(name)
 
 
+def compile_templates():
+    """That takes most of the time of a small `run`."""
+    from harness.reports.page.html import TEMPLATES
+
+    for name in TEMPLATES.list_templates():
+        TEMPLATES.get_template(name)
+
+
 def fork_for_each_job():
     """Returns in each fork, with its job. The parent answers with exit codes until stdin ends."""
     for line in iter(sys.stdin.readline, ""):
@@ -107,6 +115,7 @@ def become_the_command(job):
 
 if __name__ == "__main__":
     import_harness()
+    compile_templates()
     if measuring := Coverage.current():
         # Otherwise each fork would write the imports' lines again.
         measuring.save()
