@@ -7,10 +7,8 @@ import sys
 import pytest
 from packaging.version import Version
 
-from harness.corpus.workspace import BUNDLED, Workspace
-from harness.expectations.bug_history import histories_of
+from support.corpus import HISTORIES
 
-HISTORIES = {s.info.id: s for s in histories_of(Workspace.find().select([str(BUNDLED / "cases")]))}
 FOCAL = "optax_1267_focal_loss_nan_gradient"
 LDEXP = "jax_37992_ldexp_gradient_at_zero"
 

@@ -2,28 +2,29 @@
 
 from packaging.version import Version
 
-from harness.corpus.workspace import Workspace
-from harness.expectations.bug_history import histories_of
 from harness.reports.bug_history import tell
 from harness.verdict.status import Status
 
+from support.corpus import HISTORIES
 from support.paths import REPOSITORY
 
 README = " ".join((REPOSITORY / "README.md").read_text().split())
-HISTORIES = histories_of(Workspace.find().select([str(REPOSITORY / "cases")]))
 
 
 def test_the_counts():
     def jax_of(observations):
         return {observation.versions.get("jax", Version("0")) for observation in observations}
 
-    newest = max(version for history in HISTORIES for version in jax_of(history.observations))
-    alive = sum(
-        newest in jax_of(history.observations_that(Status.REPRODUCED)) for history in HISTORIES
+    newest = max(
+        version for history in HISTORIES.values() for version in jax_of(history.observations)
     )
-    silent = sum(history.is_silent for history in HISTORIES)
-    libraries = sum(history.library not in ("", "jax") for history in HISTORIES)
-    devices = sum("multi-device" in history.info.tags for history in HISTORIES)
+    alive = sum(
+        newest in jax_of(history.observations_that(Status.REPRODUCED))
+        for history in HISTORIES.values()
+    )
+    silent = sum(history.is_silent for history in HISTORIES.values())
+    libraries = sum(history.library not in ("", "jax") for history in HISTORIES.values())
+    devices = sum("multi-device" in history.info.tags for history in HISTORIES.values())
     counts = (
         f"**{len(HISTORIES)} cases**: {silent} silent wrong results, "
         f"{alive} alive on jax {newest}, "
@@ -33,9 +34,11 @@ def test_the_counts():
 
 
 def test_the_bug_on_the_first_screen():
-    [history] = [history for history in HISTORIES if history.info.id.startswith("jax_37992")]
+    [history] = [
+        history for history in HISTORIES.values() if history.info.id.startswith("jax_37992")
+    ]
     assert tell(history) in README, tell(history)
 
 
 def test_every_case_names_its_apis():
-    assert [history.info.id for history in HISTORIES if not history.info.apis] == []
+    assert [history.info.id for history in HISTORIES.values() if not history.info.apis] == []

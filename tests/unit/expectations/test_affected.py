@@ -2,13 +2,10 @@ import json
 
 from packaging.version import Version
 
-from harness.corpus.workspace import BUNDLED, Workspace
 from harness.expectations.affected import Answer, AskedVersions, judge
-from harness.expectations.bug_history import histories_of
 
+from support.corpus import HISTORIES
 from support.paths import DATA
-
-HISTORIES = {s.info.id: s for s in histories_of(Workspace.find().select([str(BUNDLED / "cases")]))}
 
 
 def test_the_audit_agrees_with_real_runs_that_it_has_no_record_of():
