@@ -1,14 +1,12 @@
 """`jaxbugs reduce`: the smallest program that still has the same bug."""
 
-import os
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import click
 
 from harness.basics.errors import InputError
-from harness.basics.files import write_atomically
+from harness.basics.own_files import free_name, refuse_others, write_own
 from harness.commands.options import (
     OF_A_SIGNATURE,
     OF_THE_CORPUS,
@@ -27,7 +25,12 @@ from harness.workflows.reduce.workflow import DEFAULT_BUDGET, ReduceOptions, red
 @click.command("reduce")
 @click.argument("file")
 @click.option("--jax", required=True, metavar="V", help="A release that has the bug.")
-@click.option("--good", default="", metavar="V", help="A release on which it must still pass.")
+@click.option(
+    "--good",
+    default="",
+    metavar="V",
+    help="A release on which it must still pass. Default: one is looked for, unless V is none.",
+)
 @click.option(
     "--out",
     type=click.Path(path_type=Path, dir_okay=False),
@@ -47,13 +50,13 @@ def command(shared: Options, file: str, out: Path | None, as_json: bool, **own: 
     case = Workspace.find().select_one(file)
     if out and out.exists() and out.samefile(case.path):
         raise InputError(f"--out: {out} is the file to reduce; name another.")
+    refuse_others([out] if out else [])
     shared = confined(shared, own.pop("no_confine"), own.pop("allow_builds"), own.pop("yes"))
     with watched_session(shared) as session:
         [case] = session.overridden([case])
         reduction = reduce(session, case, ReduceOptions(**own))
-    names = (Path(f"{case.id}_reduced{number or ''}.py") for number in count())
-    out = out or next(name for name in names if not os.path.lexists(name))
-    write_atomically(out, reduction.source)
+    out = out or free_name(Path(f"{case.id}_reduced.py"))
+    out = write_own({out: reduction.source})[out]
     if as_json:
         answer = reduction_json(reduction) | {"path": str(out), "confined": shared.confine}
         say_json(answer, verbatim=["source", "path"])

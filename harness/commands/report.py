@@ -6,7 +6,7 @@ import click
 
 from harness.commands.options import check_folders, history_option, out_option
 from harness.reports.console import say, say_answer
-from harness.reports.publish import write_reports
+from harness.reports.publish import refuse_other_files, write_reports
 from harness.reports.run.terminal import overview_lines
 from harness.results.merge import merged_run
 
@@ -32,6 +32,7 @@ def command(
     A folder stands for the results.json in it.
     """
     check_folders(out, history)
+    refuse_other_files(out)
     run = merged_run(files, backends, history)
     write_reports(run, out)
     say_answer(overview_lines(run))

@@ -18,7 +18,7 @@ from harness.corpus.matrix import DEFAULT_PROFILE
 from harness.plan.options import Options
 from harness.reports.console import say, say_all, say_answer
 from harness.reports.page.live import live_page
-from harness.reports.publish import write_reports
+from harness.reports.publish import refuse_other_files, write_reports
 from harness.reports.run.progress import Progress
 from harness.reports.run.terminal import history_lines, shard_line, summary
 from harness.workflows.run import RunOptions, plan_run, run_plan
@@ -45,6 +45,7 @@ def command(shared: Options, out: Path, **own: Any) -> int:
     options = RunOptions(**own)
     check_use_env(options.use_env, options.jax or options.package or options.versions, shared)
     check_folders(out, options.history)
+    refuse_other_files(out)
     with open_session(shared, Progress(lists_results=True)) as session:
         plan = plan_run(session, options)
         page = out / "index.html"

@@ -2,14 +2,13 @@
 
 import os
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import click
 
 from harness.basics.errors import InputError
-from harness.basics.files import write_together
+from harness.basics.own_files import free_name, refuse_others, write_own
 from harness.commands.options import (
     OF_A_SIGNATURE,
     OF_THE_CORPUS,
@@ -28,7 +27,7 @@ from harness.commands.running import (
 )
 from harness.plan.options import Options
 from harness.reports.answers.add import proposal_lines
-from harness.reports.answers.triage import REDUCED_FILE, reply, step_lines, triage_json
+from harness.reports.answers.triage import REDUCED_FILE, REPLY_FILE, reply, step_lines, triage_json
 from harness.reports.console import say, say_all, say_answer, say_json
 from harness.workflows.add.proposal import AddOptions, propose
 from harness.workflows.triage.answer import Triage, TriageConclusion
@@ -70,6 +69,13 @@ def command(shared: Options, out: Path | None, as_json: bool, yes: bool, **own: 
     no_confine, allow_builds = own.pop("no_confine"), own.pop("allow_builds")
     repo, clone = own.pop("repo"), own.pop("clone")
     options = TriageOptions(**own)
+    # A reduced program may itself be triaged, into the folder that it came from.
+    is_its_source = (
+        out is not None and (out / REDUCED_FILE).resolve() == Path(options.source).resolve()
+    )
+    if out:
+        names = [REPLY_FILE] if is_its_source or options.no_reduce else [REPLY_FILE, REDUCED_FILE]
+        refuse_others(out / name for name in names)
     shared = replace(shared, extras=tuple(map(_as_path, shared.extras)))
     proposal = None
     if not options.comparing.by:
@@ -88,12 +94,13 @@ def command(shared: Options, out: Path | None, as_json: bool, yes: bool, **own: 
             for step in steps:
                 say_answer(step_lines(steps.found, step), err=as_json)
         finally:
-            out = _write(steps.found, out or _new_folder(name), options.source)
+            out = out or free_name(Path("reports", "triage", name), "_")
+            written = _write(steps.found, out, not is_its_source)
     if as_json:
         answer = triage_json(steps.found) | {"folder": str(out), "confined": shared.confine}
         say_json(answer, verbatim=["reduced", "folder", "known", "related"])
     else:
-        say(f"Conclusion: {steps.found.conclusion}. The reply is in {out / 'reply.md'}.")
+        say(f"Conclusion: {steps.found.conclusion}. The reply is in {written}.")
     is_cut = steps.found.reduction and steps.found.reduction.stopped_by == "interrupt"
     return 130 if is_cut else EXIT_CODES[steps.found.conclusion]
 
@@ -104,17 +111,12 @@ def _as_path(text: str) -> str:
     return os.path.abspath(text) if is_path else text
 
 
-def _new_folder(name: str) -> Path:
-    folders = (Path("reports", "triage", f"{name}{f'_{n}' if n else ''}") for n in count())
-    return next(folder for folder in folders if not os.path.lexists(folder))
-
-
-def _write(found: Triage, out: Path, source: str) -> Path:
-    files = {out / "reply.md": reply(found)}
-    if found.reduction and (out / REDUCED_FILE).resolve() != Path(source).resolve():
+def _write(found: Triage, out: Path, may_write_reduced: bool) -> Path:
+    """Writes the reply, the reduced program and the draft, and gives the reply's place."""
+    files = {out / REPLY_FILE: reply(found)}
+    if found.reduction and may_write_reduced:
         files[out / REDUCED_FILE] = found.reduction.source
     # An earlier draft may have been edited.
     if found.draft and not os.path.lexists(draft := out / "cases" / found.draft.path.name):
         files[draft] = found.draft.source
-    write_together(files)
-    return out
+    return write_own(files)[out / REPLY_FILE]

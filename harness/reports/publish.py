@@ -1,14 +1,42 @@
 """Writes every report of a run into one folder."""
 
+import re
 from pathlib import Path
 
 from harness.basics.files import write_together
+from harness.basics.own_files import not_ours
 from harness.reports.page.html import TEMPLATES, render_page
 from harness.reports.run.junit import render_junit
 from harness.reports.run.markdown import render_markdown
 from harness.reports.run.overview import Tone, overview_of
 from harness.results.model import Run
 from harness.results.storage import FORMAT, render_schema, to_json
+
+# Near its start, each report of every release has this. Other tools use the same file names.
+_MARKS = {
+    "results.json": rb'"format": *\d+,\s*"results":',
+    "index.html": rb"<title>jaxbugs: ",
+    "junit.xml": rb'<testsuites [^>]*name="jaxbugs"',
+    "summary.md": rb"## jaxbugs: ",
+    "badge.svg": rb'aria-label="jaxbugs: ',
+    "results.schema.json": rb'"title": "jaxbugs results.json"',
+}
+COLOURS = {
+    Tone.NEWS: "#c62f3e",
+    Tone.INCOMPLETE: "#a35c00",
+    Tone.NEUTRAL: "#66707d",
+    Tone.QUIET: "#1f7a45",
+}
+
+
+def refuse_other_files(out: Path) -> None:
+    """Raises an InputError if a report would replace a file that is no report of ours."""
+    for name, mark in _MARKS.items():
+        if (out / name).is_file():
+            with (out / name).open("rb") as file:
+                start = file.read(2000)
+            if start and not re.search(mark, start):
+                raise not_ours(out / name)
 
 
 def write_reports(run: Run, out: Path) -> None:
@@ -23,14 +51,6 @@ def write_reports(run: Run, out: Path) -> None:
             out / "results.schema.json": render_schema(),
         }
     )
-
-
-COLOURS = {
-    Tone.NEWS: "#c62f3e",
-    Tone.INCOMPLETE: "#a35c00",
-    Tone.NEUTRAL: "#66707d",
-    Tone.QUIET: "#1f7a45",
-}
 
 
 def render_badge(run: Run) -> str:

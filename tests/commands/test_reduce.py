@@ -3,6 +3,8 @@
 import ast
 import json
 import signal
+import textwrap
+from types import SimpleNamespace
 
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
@@ -34,11 +36,42 @@ def test_it_keeps_the_failure_and_does_not_slide_to_its_twin(project):
     assert (project.folder / "twin.py").read_text() == before
     assert (project.folder / "twin_reduced.py").read_text() == answer["source"]
     assert "exclude-newer" in answer["source"]
+    assert (answer["good"], answer["guarded"]) == ("", False)
+    assert "Nothing guarded" in answer["note"] and "0.5.0 and 0.7.0" in answer["note"]
+
+
+def test_a_false_rejection_does_not_become_a_true_one(project):
+    code = """
+        def pair(a, b):
+            if len(a) != len(b) or len(a) > 3: raise TypeError(f"sizes {len(a)}, {len(b)} differ")
+    """
+    project.index.publish("lib", "2.2", "2025-04-22", code=textwrap.dedent(code))
+    project.write("s.py", "import lib\nlib.pair([0] * 9, [1] * 9)\n")
+    source = reduced(project, "s.py", "--good", "none")["source"]
+    sizes = []
+    lib = SimpleNamespace(pair=lambda *both: sizes.extend(map(len, both)))
+    exec(source.replace("import lib", ""), {"lib": lib})
+    assert sizes[0] == sizes[1] > 3
+
+
+def test_a_release_where_the_original_passes_is_found_and_used(project):
+    answer = reduced(project, "long.py")
+    assert (answer["good"], answer["guarded"]) == ("0.5.0", True)
+
+
+def test_out_replaces_an_earlier_result_but_not_an_edited_one(project):
+    flags = "long.py", "--budget", "0", "--out", "small.py"
+    reduced(project, *flags)
+    reduced(project, *flags)
+    project.write("small.py", "# mine")
+    assert "small.py exists" in project.jaxbugs("reduce", *flags, *ON_BAD, code=2).stderr
+    assert (project.folder / "small.py").read_text() == "# mine"
 
 
 def test_an_assertion_keeps_what_feeds_it(project):
     project.write("a.py", "import jax, lib\nprint(1)\nx = 1\nx = lib.half(x)\nassert x == 0.5\n")
-    assert code_of(reduced(project, "a.py")["source"]).endswith("x = lib.half(x)\nassert x == 0.5")
+    alone = reduced(project, "a.py", "--good", "none")
+    assert code_of(alone["source"]).endswith("x = lib.half(x)\nassert x == 0.5")
     assert "lib.half" in reduced(project, "a.py", "--good", "0.5.0")["source"]
 
 
@@ -66,9 +99,9 @@ def test_an_interrupt_keeps_the_best_so_far(project):
 # Unconfined, a script may read other files, and so none of its trials is kept.
 @pytest.mark.needs("bubblewrap")
 def test_the_cache_keeps_the_trials(project):
-    whole = reduced(project, "long.py")
+    whole = reduced(project, "long.py", "--good", "none")
     kept = {path: path.stat().st_mtime_ns for path in (project.cache / "results").iterdir()}
-    assert reduced(project, "long.py")["source"] == whole["source"]
+    assert reduced(project, "long.py", "--good", "none")["source"] == whole["source"]
     run_again = [path for path, stamp in kept.items() if path.stat().st_mtime_ns != stamp]
     assert whole["confined"] and len(run_again) == 2 < len(kept)
 
@@ -113,8 +146,15 @@ def test_refusals(project):
         "dice.py",
         "import jax, random\nraise ValueError(''.join(random.choices('klmnop', k=20)))",
     )
+    runs = str(project.write("runs/first", "").parent)
+    project.write(
+        "coin.py",
+        f"import jax, os, tempfile\ntempfile.mkstemp(dir={runs!r})\n"
+        f"assert len(os.listdir({runs!r})) % 2",
+    )
     for arguments, code, message in [
         (["dice.py"], 3, "does not fail steadily"),
+        (["coin.py", "--no-confine", "-j1"], 3, "AssertionError in 10 of 20 runs"),
         (["long.py", "--good", "0.6.0"], 3, "name another --good"),
         (["long.py", "--out", "long.py"], 2, "is the file to reduce"),
         (["long.py", "--compare", "output"], 2, "--good"),

@@ -1,6 +1,7 @@
 """`jaxbugs triage`, on a library whose bug is in one release."""
 
 import json
+import signal
 
 import pytest
 
@@ -50,6 +51,7 @@ def test_triage_of_what_does_not_fail_lists_what_was_tried(project):
     project.write("fine.py", "import jax\nassert jax.release")
     answer = json.loads(project.jaxbugs("triage", "fine.py", "--yes", "--json", code=1).stdout)
     assert answer["conclusion"] == "not reproduced" and "passes on jax 0.7.0" in answer["reply"]
+    assert "It passed all 20 runs; a failure in under 14% of runs may be missed" in answer["reply"]
 
 
 @pytest.mark.parametrize("message", ["bad shape", "another bug"])
@@ -95,3 +97,62 @@ def test_triage_of_a_report_that_the_corpus_has_leaves_the_corpus_as_it_is(proje
     flags = ("--from", "0.6.0", "--to", "0.6.0", "--no-reduce", "--json")
     answer = json.loads(project.jaxbugs("triage", "long.py", *ON_BAD, *flags, code=0).stdout)
     assert answer["known"] == ["long"] and len(before) == 2 and corpus() == before
+
+
+ONE_RELEASE = ("--from", "0.6.0", "--to", "0.6.0", "--json")
+
+
+def test_out_keeps_the_files_that_it_did_not_write(project):
+    for name in ("reply.md", "reduced.py"):
+        mine = project.write(f"{name}_folder/{name}", "mine")
+        said = project.jaxbugs("triage", "long.py", *ON_BAD, "--out", mine.parent, code=2).stderr
+        assert f"{name} exists" in said and mine.read_text() == "mine"
+
+
+def test_a_reply_shows_the_values_and_says_that_its_reduction_is_unfinished(project):
+    project.write("w.py", "import jax, lib\nprint(1)\nassert lib.half(1) == 0.5")
+    with project.start("triage", "w.py", *ON_BAD, *ONE_RELEASE) as process:
+        next(line for line in process.stderr if "lines after" in line)
+        process.send_signal(signal.SIGINT)
+        answer = json.loads(process.communicate(timeout=120)[0])
+    assert [(each["value"], each["dtype"]) for each in answer["values"]] == [
+        ("1", "int"),
+        ("0.5", "float"),
+    ]
+    assert "`lib.half(1) = 1 (int)` with `0.5 (float)`" in answer["reply"]
+    assert "The reduction was interrupted" in answer["reply"] and answer["partial"] == []
+
+
+def test_an_interrupted_reply_says_that_it_is_partial(project):
+    with project.start("triage", "long.py", *ON_BAD, "--out", "t") as process:
+        next(line for line in process.stdout if line.startswith("As reported"))
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=120)
+    reply = (project.folder / "t" / "reply.md").read_text()
+    assert process.returncode == 130 and "**This reply is partial.**" in reply
+    assert "where it changed and reduced." in reply
+
+
+def test_a_flaky_script_gets_a_rate(project, tmp_path):
+    # Every third run fails, and the first does not.
+    code = f"""
+        import jax, os, tempfile
+        tempfile.mkstemp(dir={str(tmp_path / "runs")!r})
+        if len(os.listdir({str(tmp_path / "runs")!r})) % 3 == 0: raise KeyError("now")
+    """
+    (tmp_path / "runs").mkdir()
+    project.write("flaky.py", code)
+    flags = "--no-confine", "--no-reduce", "-j1", "--budget", "0"
+    answer = json.loads(project.jaxbugs("triage", "flaky.py", *ON_BAD, *ONE_RELEASE, *flags).stdout)
+    assert answer["conclusion"] != "not reproduced"
+    assert answer["runs"]["runs"] == 20 and answer["runs"]["failures"] in (6, 7)
+    assert "It is flaky: it failed in " in answer["reply"]
+
+
+def test_a_first_line_alone_names_no_duplicate(project):
+    rule = 'role = "bug"\nknown_failures = [{ raises = "ValueError", match = "bad shape" }]'
+    code = "import jax, lib\ndef test_a(): lib.check(0)"
+    header = {"dependencies": ["jax", "lib"], "table": 'apis = ["lib.check"]'}
+    project.case("lib_1", {"test_a": rule}, code, **header)
+    said = project.jaxbugs("triage", "long.py", *ON_BAD, *ONE_RELEASE, "--no-reduce", code=0)
+    assert json.loads(said.stdout)["known"] == []

@@ -10,15 +10,20 @@ from harness.corpus.case import Case
 from harness.corpus.requirements import major_minor
 from harness.reports.answers import bisect
 from harness.reports.answers.add import note_text, refusal_text
+from harness.reports.output_diff import describe_ratio, side_by_side
 from harness.reports.wording import code, count, first_line, join
+from harness.verdict.chance import Tally
 from harness.verdict.status import Status
 from harness.workflows.add.notes import Refusal
 from harness.workflows.bisect.descent import Origin
 from harness.workflows.reduce.workflow import Reduction
 from harness.workflows.triage.answer import ReleaseResult, Triage, TriageConclusion, TriageStep
+from harness.workflows.triage.wrong_values import Operand
 
+REPLY_FILE = "reply.md"
 REDUCED_FILE = "reduced.py"
 _ENDINGS = {"budget": " The budget ran out first.", "interrupt": " It was interrupted."}
+_UNFINISHED = {"budget": "ran out of its budget", "interrupt": "was interrupted"}
 _VERBS = {"reproduced": "reproduced", "passed": "passes", "failed": "fails in another way"}
 # An address that Markdown can only make a link of.
 _PLAIN_LINK = re.compile(r"https://[A-Za-z0-9.-]+(/[A-Za-z0-9._-]+)*")
@@ -35,14 +40,21 @@ def reduction_line(reduction: Reduction) -> str:
 
 
 def reduction_json(reduction: Reduction) -> dict[str, object]:
-    fields = asdict(reduction) | {"note": _note(reduction)}
-    del fields["keeps_own_check"]
+    fields = asdict(reduction) | {"note": _note(reduction), "guarded": reduction.is_guarded}
+    del fields["keeps_own_check"], fields["not_good"]
     return fields
 
 
 def _note(reduction: Reduction) -> str:
-    note = "The failure is the file's own check, so all that feeds it stays; --good frees that."
-    return note if reduction.keeps_own_check else ""
+    if reduction.good:
+        return f"It was held against jax {reduction.good}, as the original was."
+    if reduction.keeps_own_check:
+        return "The failure is the file's own check, so all that feeds it stays; --good frees that."
+    tried = f" (tried: jax {join(reduction.not_good)})" if reduction.not_good else ""
+    return (
+        f"Nothing guarded the result but its message, as no release is known on which the original "
+        f"passes{tried}. Check that it is still a bug, and not a mistake that is rightly refused."
+    )
 
 
 def step_lines(found: Triage, step: TriageStep, quote: Quote = str) -> Iterator[str]:
@@ -53,21 +65,35 @@ def step_lines(found: Triage, step: TriageStep, quote: Quote = str) -> Iterator[
             "With no version named" if step is TriageStep.REPORTED and found.is_undated else step
         )
         yield f"{label}: {_result_text(showing, quote)}"
+    if step is TriageStep.REPORTED and found.rate:
+        yield _rate_line(found.rate)
+    if step is TriageStep.REPORTED and found.values:
+        yield f"Its check compared {' with '.join(_operand(each, quote) for each in found.values)}."
     if step is TriageStep.REPORTED and (
         quote is str or found.conclusion is not TriageConclusion.REPRODUCED
     ):
         yield from (quote(note) for note in _notes(found))
     if step is TriageStep.KNOWN and step not in found.doubts:
         cases = [_case(id, issue, quote) for id, issue in found.known.items()]
-        yield f"{step}: " + (f"it fails like {join(cases)}." if cases else "none has this failure.")
+        yield f"{step}: " + (
+            f"it fails like {join(cases)}." if cases else "none is known to have this failure."
+        )
         if others := [_case(id, issue, quote) for id, issue in found.related.items()]:
             yield f"Also wrong on these versions, in a function that it calls: {join(others)}."
     if step is TriageStep.CHANGES:
-        yield from (origin_line(origin, quote) for origin in found.origins)
+        for origin in found.origins:
+            yield origin_line(origin, quote)
+            if origin.change.ratio:
+                yield f"It then takes {quote(describe_ratio(origin.change.ratio))}"
         if found.tested and not found.origins and step not in found.doubts:
             yield f"No change was found on jax {join(found.tested, 30)}."
     if step is TriageStep.REDUCED and found.reduction and quote is str:
         yield f"{step}: {reduction_line(found.reduction)}"
+    elif step is TriageStep.REDUCED and found.reduction:
+        if ending := _UNFINISHED.get(found.reduction.stopped_by):
+            yield f"The reduction {ending}, so the program below may not be the smallest."
+        if not found.reduction.is_guarded:
+            yield _note(found.reduction)
     if step in found.doubts:
         yield f"{step}: cannot tell, since {quote(first_line(_doubt(found, step), 400))}"
 
@@ -109,19 +135,26 @@ def reply(found: Triage) -> str:
         f"**{found.conclusion.capitalize()}** on the CPU.",
         "\n".join(f"- {each}" for each in lines),
     ]
+    if found.steps_left:
+        left = join([step.lower() for step in found.steps_left])
+        blocks.insert(
+            1, f"**This reply is partial.** The triage stopped before these steps ended: {left}."
+        )
+    for origin in found.origins:
+        if printed := "\n".join(_both_outputs(origin)):
+            blocks.append(_fenced(printed + "\n", "text"))
     script = found.reduction or found.draft
     if script and found.conclusion is TriageConclusion.REPRODUCED:
         name = script.path.name if isinstance(script, Case) else REDUCED_FILE
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", script.source))])
         python = major_minor(found.reported.packages.get("python", ""))
         commands = [["uv", "run", *(["--python", python] if python else []), name]]
         commands += [["jaxbugs", "bisect", name, *found.flags]]
         blocks += [
             f"Saved as {code(name)}, this shows it:",
-            f"{fence}python\n{script.source}{fence}",
+            _fenced(script.source, "python"),
             "To repeat it: " + ", or ".join(code(shlex.join(each), 400) for each in commands) + ".",
         ]
-    return scrub("\n\n".join(blocks)) + "\n"
+    return scrub("\n\n".join(filter(None, blocks))) + "\n"
 
 
 def triage_json(found: Triage) -> dict[str, object]:
@@ -133,6 +166,10 @@ def triage_json(found: Triage) -> dict[str, object]:
         "related": list(found.related),
         "changes": list(map(origin_json, found.origins)),
         "reduced": found.reduction and found.reduction.source,
+        "values": list(map(asdict, found.values)),
+        "runs": found.rate and asdict(found.rate),
+        "partial": [step.name.lower() for step in found.steps_left],
+        "reduction_stopped_by": found.reduction.stopped_by if found.reduction else "",
         "reply": reply(found),
         "notes": list(_notes(found)),
         "cannot_tell": {step.name.lower(): _doubt(found, step) for step in found.doubts},
@@ -156,6 +193,9 @@ def _notes(found: Triage) -> Iterator[str]:
 
 
 def _was_taken(found: Triage, step: TriageStep) -> bool:
+    if step in found.steps_left:
+        # A bisection may have found some changes by then.
+        return step is TriageStep.CHANGES and bool(found.origins)
     if step in (TriageStep.LATEST, TriageStep.KNOWN):
         return found.latest.status != "untested" or step in found.doubts
     return step is not TriageStep.REPORTED or not found.flags
@@ -183,3 +223,32 @@ def _doubt(found: Triage, step: TriageStep) -> str:
     if isinstance(doubt, str):
         return doubt
     return "; ".join(map(bisect.doubt_text, doubt)) or "its runs were too few or unsteady"
+
+
+def _rate_line(rate: Tally) -> str:
+    if rate.failures:
+        return f"It is flaky: it failed in {rate} runs."
+    # The rate that would have shown in 19 of 20 such series.
+    missed = 1 - 0.05 ** (1 / rate.runs)
+    return f"It passed all {rate.runs} runs; a failure in under {missed:.0%} of runs may be missed."
+
+
+def _operand(operand: Operand, quote: Quote) -> str:
+    kind = (
+        operand.dtype if operand.shape in ("", "()") else f"{operand.dtype}, shape {operand.shape}"
+    )
+    value = " ".join(operand.value.split())
+    is_literal = operand.code == value
+    return quote(f"{value} ({kind})" if is_literal else f"{operand.code} = {value} ({kind})")
+
+
+def _both_outputs(origin: Origin) -> Iterator[str]:
+    states = origin.timeline.searches[origin.change.scenario].states
+    names = (f"{origin.timeline.package} {version}" for version in origin.versions)
+    sides = (states[origin.change.before], states[origin.change.after])
+    return side_by_side(list(zip(names, sides, strict=True)))
+
+
+def _fenced(text: str, language: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}{fence}"

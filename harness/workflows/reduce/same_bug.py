@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from harness.verdict.outcome import Ending, Outcome
 from harness.verdict.printed import Printout
 from harness.verdict.signatures import in_words, observed_signature, same_outcome
 from harness.verdict.timing import timing_of
+from harness.workflows.reduce.numbers import Relations
 from harness.workflows.shared.compare_mode import Comparing
 
 _CHECKER = re.compile(r"numpy/testing/|unittest/|chex/|test_util\.py")
@@ -28,19 +29,23 @@ class Bug:
     is_own_check: bool = False
 
 
-def failure(first: Outcome, source: str, file: str, has_good: bool) -> Bug:
-    """The bug of failing as `first` did, and in the same place."""
+def failure(runs: Sequence[Outcome], source: str, file: str, has_good: bool) -> Bug:
+    """The bug of failing as these runs of the original did, and in the same place."""
+    first, relations = runs[0], Relations.of([each.message for each in runs])
     place = _place(first, file)
+    is_own_check = not place or bool(_CHECKER.search(place))
 
     def fits(outcome: Outcome) -> bool:
         is_alike = outcome.ran and same_outcome(first, outcome)
+        if not is_alike or first.ending is not Ending.RAISED:
+            return is_alike
         # Many failures have one message, but each is raised in its own place.
-        return is_alike and (first.ending is not Ending.RAISED or _place(outcome, file) == place)
+        is_same_place = _place(outcome, file) == place
+        return is_same_place and (is_own_check or relations.hold_in(outcome.message))
 
     rule = observed_signature(first)
     kind = first.name or first.ending.value
     signature = f"{kind}: {in_words(rule.match)}" if rule and rule.match else kind
-    is_own_check = not place or bool(_CHECKER.search(place))
     if has_good or not is_own_check or first.ending not in (Ending.RAISED, Ending.EXITED):
         return Bug(signature, fits)
     # Any wrong value fails an assertion, so here a run cannot tell the bug from a mangled program.

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from harness.corpus.case import Case
+from harness.verdict.chance import Tally
 from harness.workflows.add.notes import Note, Refusal
 from harness.workflows.bisect.bisection import TimingDoubt
 from harness.workflows.bisect.descent import Origin
 from harness.workflows.reduce.workflow import Reduction
+from harness.workflows.triage.wrong_values import Operand
 
 
 class TriageConclusion(StrEnum):
@@ -57,5 +59,11 @@ class Triage:
     notes: list[Note | Refusal] = field(default_factory=list)
     # Why a step could not tell: the message of its error, or what left its bisection open.
     doubts: dict[TriageStep, str | Sequence[TimingDoubt]] = field(default_factory=dict)
+    # The steps that it set out to take and has not ended, in order. None is left in a whole one.
+    steps_left: list[TriageStep] = field(default_factory=list)
+    # For a wrong value, the two sides of the check that failed.
+    values: list[Operand] = field(default_factory=list)
+    # How often the report's code failed on `reported`, where that was counted.
+    rate: Tally | None = None
     # The options that a command needs to repeat a comparison.
     flags: list[str] = field(default_factory=list)

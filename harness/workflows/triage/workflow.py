@@ -19,11 +19,13 @@ from harness.workflows.add.validation import Addition
 from harness.workflows.add.workflow import draft_case
 from harness.workflows.bisect.descent import RepositoryFor, origins
 from harness.workflows.bisect.workflow import BisectOptions, bisect
-from harness.workflows.reduce.workflow import ReduceOptions, reduce
+from harness.workflows.reduce.workflow import NO_GOOD, ReduceOptions, reduce
 from harness.workflows.shared.compare_mode import Comparing
 from harness.workflows.shared.session import Session
 from harness.workflows.triage import known
 from harness.workflows.triage.answer import ReleaseResult, Triage, TriageConclusion, TriageStep
+from harness.workflows.triage.rate import failure_rate
+from harness.workflows.triage.wrong_values import compared_values
 
 DEFAULT_BUDGET = 900.0
 # What `add` says of other releases and of running the case, which a triage finds out better.
@@ -67,38 +69,47 @@ class Steps:
         self._case: Case | None = None
         self._bad: Finding | None = None
         self._scenario = Scenario("")
+        # The run that decided whether the bug showed.
+        self._last_run: tuple[Finding, Scenario] | None = None
+        if proposal is None:
+            self._case = session.workspace.select_one(options.source)
+            self._pattern = str(self._case.path)
+            metric = ["--metric", options.comparing.metric] if options.comparing.metric else []
+            self.found.flags = ["--compare", options.comparing.by, *metric]
         if options.first or options.last:
             releases_between(
                 "jax", session.environments.releases("jax"), options.first, options.last, "triage"
             )
 
     def __iter__(self) -> Iterator[TriageStep]:
+        work = {
+            TriageStep.REPORTED: self._as_reported,
+            TriageStep.LATEST: self._on_latest,
+            TriageStep.KNOWN: self._known,
+            TriageStep.CHANGES: self._changes,
+            TriageStep.REDUCED: self._reduce,
+        }
         if self._proposal is None:
-            yield from self._compared()
-            return
-        yield self._take(TriageStep.REPORTED, self._as_reported)
-        if self._case:
-            yield self._take(TriageStep.LATEST, self._on_latest)
-            yield self._take(TriageStep.KNOWN, self._known)
-            yield self._take(TriageStep.CHANGES, self._changes)
-            if not self._options.no_reduce:
-                yield self._take(TriageStep.REDUCED, self._reduce)
+            work = {TriageStep.CHANGES: self._compared, TriageStep.REDUCED: self._reduce}
+        if self._options.no_reduce:
+            del work[TriageStep.REDUCED]
+        self.found.steps_left = left = list(work)
+        while left:
+            step = self._take(left[0], work[left[0]])
+            # The later steps are about a bug that showed.
+            is_shown = self.found.conclusion is TriageConclusion.REPRODUCED
+            left[:] = left[1:] if is_shown else []
+            yield step
 
-    def _compared(self) -> Iterator[TriageStep]:
-        comparing = self._options.comparing
-        self._case = self._session.workspace.select_one(self._options.source)
-        self._pattern = str(self._case.path)
-        metric = ["--metric", comparing.metric] if comparing.metric else []
-        self.found.flags = ["--compare", comparing.by, *metric]
-        self._take(TriageStep.CHANGES, self._changes)
-        if self.found.origins:
-            self.found.conclusion = TriageConclusion.REPRODUCED
-            self.found.reported = ReleaseResult(self.found.origins[0].versions[1], "reproduced")
-        elif TriageStep.CHANGES not in self.found.doubts:
+    def _compared(self) -> None:
+        try:
+            self._changes()
+        finally:
+            if self.found.origins:
+                self.found.conclusion = TriageConclusion.REPRODUCED
+                self.found.reported = ReleaseResult(self.found.origins[0].versions[1], "reproduced")
+        if not self.found.origins and TriageStep.CHANGES not in self.found.doubts:
             self.found.conclusion = TriageConclusion.NOT_REPRODUCED
-        yield TriageStep.CHANGES
-        if self.found.origins and not self._options.no_reduce:
-            yield self._take(TriageStep.REDUCED, self._reduce)
 
     def _take(self, step: TriageStep, work: Callable[[], None]) -> TriageStep:
         """A step that cannot tell says so, and the others go on."""
@@ -121,6 +132,18 @@ class Steps:
         self._draft(proposal)
         if self.found.conclusion is TriageConclusion.NOT_REPRODUCED and self.found.is_undated:
             self._where_cases_fail(proposal)
+        found = self.found
+        if self._last_run and found.conclusion is not TriageConclusion.INCONCLUSIVE:
+            found.rate = failure_rate(self._session, *self._last_run)
+        if (
+            found.conclusion is TriageConclusion.NOT_REPRODUCED
+            and found.rate
+            and found.rate.failures
+        ):
+            # It failed only now, so no run has held that failure against the report.
+            found.conclusion = TriageConclusion.INCONCLUSIVE
+        if self._bad:
+            found.values = compared_values(self._session, self._bad, self._scenario)
 
     def _where_cases_fail(self, proposal: Proposal) -> None:
         """Only a case's own failure counts, as an old release may just lack what the code calls."""
@@ -146,6 +169,7 @@ class Steps:
         bugs = [each for each in finding.job.case.scenarios if each.role is Role.BUG]
         ran = [each for each in bugs if each.name in finding.outcomes]
         scenario = next((s for s in ran if not finding.outcomes[s.name].passed), ran[0])
+        self._last_run = finding, scenario
         found.conclusion = conclusion_of(addition) or found.conclusion
         found.reported = _result(finding, scenario, Status.REPRODUCED if addition.case else None)
         found.draft = addition.case or addition.draft
@@ -174,7 +198,7 @@ class Steps:
         used = known.shared_apis(self._case.path, cases)
         for case in cases:
             is_same_report = case.issue and case.issue == self._case.issue
-            if is_same_report or known.fails_alike(case, outcome, self._bad):
+            if is_same_report or known.is_duplicate(self._session, case, outcome, self._bad, used):
                 self.found.known[case.id] = case.issue
             # A wrong value has the words of whoever asserts it, so only its function can tell.
             elif (
@@ -224,14 +248,14 @@ class Steps:
         self.found.reduction = reduce(self._session, case, options)
 
     def _passing_release(self) -> str:
-        """One of JAX beside the last change that has one, or else the newest; empty if none."""
+        """One of JAX beside the last change that has one, or else the newest, or NO_GOOD."""
         for origin in reversed(self.found.origins):
             states = origin.timeline.searches[origin.change.scenario].states
             sides = zip(origin.versions, (origin.change.before, origin.change.after), strict=True)
             passing = [version for version, point in sides if states[point].status is Status.PASSED]
             if passing and origin.timeline.package == "jax":
                 return passing[0]
-        return "latest" if self.found.latest.status == Status.PASSED else ""
+        return "latest" if self.found.latest.status == Status.PASSED else NO_GOOD
 
 
 def conclusion_of(addition: Addition) -> TriageConclusion | None:

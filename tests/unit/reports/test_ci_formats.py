@@ -48,7 +48,8 @@ def run_with_text_everywhere(text: str) -> Run:
 
 
 def test_in_junit_news_fails_and_known_failures_do_not() -> None:
-    results = [result(status, scenario=status) for status in Status if not status.is_rolled_up]
+    statuses = ("error", "skipped", "passed", "masked", "reproduced", "failed")
+    results = [result(status, scenario=status) for status in statuses]
     report = junit(run_of(*results, result("passed", "fixed", scenario="fixed")))
     outcomes = {
         case.name.partition("[")[0]: [type(outcome).__name__ for outcome in case.result]
