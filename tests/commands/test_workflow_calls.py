@@ -32,7 +32,7 @@ def test_one_session_adds_bisects_and_checks_in_silence(project, session, capfd)
     timeline = bisect(session, BisectOptions(added.case.id))
     checked = check(session, CheckOptions(("jax==0.7.0",), (added.case.id,)))
     assert [timeline.labels[change.after] for change in timeline.changes] == ["0.7.0"]
-    assert checked.answer == "fixed"
+    assert checked.reason.verdict == "fixed"
     assert capfd.readouterr() == ("", "")
 
 
