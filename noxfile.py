@@ -58,9 +58,11 @@ def lint(session: nox.Session) -> None:
 
 @nox.session
 def lock(session: nox.Session) -> None:
-    """Bring locks/ up to date with the cases and the matrix."""
+    """Bring locks/ up to date with the cases and the matrix, and with the index's yanks."""
     install(session)
     session.run("jaxbugs", "lock", *session.posargs)
+    if not session.posargs:
+        session.run("jaxbugs", "lock", "--yanked")
 
 
 @nox.session

@@ -16,8 +16,8 @@ MAX_INPUT_BYTES = 1_000_000
 MAX_DOTS = 300
 
 
-def read_input(path: Path, max_bytes: int = MAX_INPUT_BYTES) -> str:
-    """The text of a user's file, without a BOM and with plain newlines."""
+def read_bytes(path: Path, max_bytes: int = MAX_INPUT_BYTES) -> bytes:
+    """The bytes of a user's file, which is refused if it is missing or too large."""
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
@@ -25,6 +25,12 @@ def read_input(path: Path, max_bytes: int = MAX_INPUT_BYTES) -> str:
         raise InputError(f"{path}: cannot be read ({error.strerror}); check the path.") from None
     if len(data) > max_bytes:
         raise InputError(f"{path}: is over the limit of {max_bytes:,} bytes; make it smaller.")
+    return data
+
+
+def read_input(path: Path, max_bytes: int = MAX_INPUT_BYTES) -> str:
+    """The text of a user's file, without a BOM and with plain newlines."""
+    data = read_bytes(path, max_bytes)
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data:
         raise InputError(f"{path}:1: is UTF-16 or binary; save it as UTF-8.")
     try:

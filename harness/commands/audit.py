@@ -5,15 +5,18 @@ from pathlib import Path
 import click
 
 from harness.commands.options import json_option, shared_options
-from harness.corpus.workspace import Workspace
+from harness.corpus.workspace import BUNDLED, Workspace
+from harness.corpus.yanked import read_yanks
 from harness.expectations.affected import Answer
 from harness.expectations.bug_history import histories_of
 from harness.plan.options import Options
 from harness.reports.answers.audit import audit_json, audit_lines
 from harness.reports.console import say_all, say_json
-from harness.workflows.audit.findings import Audit, audit, least_upgrade
+from harness.workflows.audit.findings import Audit, audit, least_upgrade, libraries_of
 from harness.workflows.audit.targets import read_targets
 from harness.workflows.audit.usage import Usage, find_usage
+
+EXIT_CODES = {Answer.CLEAR: 0, Answer.AFFECTED: 1, Answer.UNDECIDED: 3}
 
 
 @click.command("audit")
@@ -38,31 +41,33 @@ def command(
 ) -> int:
     """List the known bugs that your versions have.
 
-    TARGET is an interpreter, a venv, a file of pins (- for stdin) or name==version. With none, it
-    is the active environment. Exit codes: 0 no finding; 1 findings; 2 bad input.
+    TARGET is a project's folder, an interpreter, a venv, a file of pins (- for stdin) or
+    name==version. With none, it is the active environment. Exit codes: 0 no finding; 1 findings;
+    2 bad input; 3 cannot tell, because a version was not read.
     """
-    workspace = Workspace.find(bundled=shared.bundled)
-    target = read_targets(targets)
+    workspace = Workspace.of_known_bugs(shared.bundled)
     ignored = [path.stem for pattern in ignore for path in workspace.match(pattern)]
     histories = histories_of(workspace.select())
+    target = read_targets(targets, libraries_of(histories))
     apis = {api for history in histories for api in history.info.apis}
     usage = find_usage(source, apis) if source else Usage()
-    found = audit(histories, target, usage, list(dict.fromkeys(ignored)))
+    yanks = read_yanks(BUNDLED / "locks", workspace.locks)
+    found = audit(histories, target, usage, list(dict.fromkeys(ignored)), yanks)
     if verify:
-        found = _verified(found, shared)
+        found = _verified(found, workspace, shared)
     upgrade = least_upgrade(found)
     if as_json:
-        answer = audit_json(found, upgrade)
+        answer = audit_json(found, upgrade, workspace)
         # It holds nothing from a run, and an editor must be able to open its places.
         say_json(answer, verbatim=answer)
     else:
-        say_all(audit_lines(found, upgrade))
-    return 1 if found.answered(Answer.AFFECTED) else 0
+        say_all(audit_lines(found, upgrade, workspace))
+    return EXIT_CODES[found.verdict]
 
 
-def _verified(found: Audit, shared: Options) -> Audit:
+def _verified(found: Audit, corpus: Workspace, shared: Options) -> Audit:
     # The engine takes longer to import than a whole audit takes.
     from harness.reports.run.progress import Progress
     from harness.workflows.audit.verify import verified
 
-    return verified(found, shared, Progress())
+    return verified(found, corpus, shared, Progress())

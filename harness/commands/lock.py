@@ -16,6 +16,7 @@ from harness.workflows.lock import (
     resolve_for,
     stale_locks,
     update_locks,
+    update_yanks,
 )
 from harness.workflows.shared.session import open_session
 
@@ -24,6 +25,7 @@ from harness.workflows.shared.session import open_session
 @click.argument("patterns", metavar="[CASE]...", nargs=-1)
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if a lock is out of date.")
 @click.option("--fresh", is_flag=True, help="Resolve again what is locked already.")
+@click.option("--yanked", is_flag=True, help="Write only the list of yanked releases, for `audit`.")
 @click.option(
     "--platform",
     type=click.Choice(list(PLATFORMS)),
@@ -31,7 +33,12 @@ from harness.workflows.shared.session import open_session
 )
 @shared_options(only=["matrix"])
 def command(
-    shared: Options, patterns: tuple[str, ...], check: bool, fresh: bool, platform: str | None
+    shared: Options,
+    patterns: tuple[str, ...],
+    check: bool,
+    fresh: bool,
+    yanked: bool,
+    platform: str | None,
 ) -> int:
     """Pin the environments of every fixed column of every profile."""
     workspace = Workspace.find(shared.matrix)
@@ -44,7 +51,7 @@ def command(
             problems = stale_locks(session, workspace.select(patterns), whole=not patterns)
             say_all(problems or ["The locks are current."])
             return 1 if problems else 0
-        locked = update_locks(session, patterns)
+        locked = update_yanks(session) if yanked else update_locks(session, patterns)
     changes = [*(f"Wrote {p}" for p in locked.written), *(f"Removed {p}" for p in locked.removed)]
     say_all(changes)
     say_all(locked.problems or [f"The locks are current ({len(changes)} files changed)."])

@@ -28,7 +28,7 @@ def command(words: tuple[str, ...], bundled: bool, as_json: bool) -> int:
     text = sys.stdin.buffer.read().decode(errors="replace") if words == ("-",) else " ".join(words)
     if not text.strip():
         raise InputError("there is nothing to search for; give words, a link or a log.")
-    matches, known = search(Workspace.find(bundled=bundled), text)
+    matches, known = search(Workspace.of_known_bugs(bundled), text)
     if as_json:
         say_json({"matches": list(map(_as_json, matches)), "known": known}, verbatim=["matches"])
         return 0 if matches else 1

@@ -3,12 +3,13 @@
 import glob
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
 from harness.basics.errors import InputError, nearest, suggest
+from harness.basics.files import read_bytes
 from harness.corpus.case import Case
 from harness.corpus.loading import load_case
 
@@ -36,6 +37,20 @@ class Workspace:
         locks = Path("locks") if Path("locks").is_dir() else root / "locks"
         return cls(root, matrix, locks, bundled and root.resolve() != BUNDLED)
 
+    @classmethod
+    def of_known_bugs(cls, bundled: bool = False) -> "Workspace":
+        """As `find`, but a cases/ folder counts only if a file in it has a case's header.
+
+        Many projects have a folder of that name. Its scripts can be run, but are no known bugs.
+        """
+        if any(map(_has_header, _case_files(Path("cases")))):
+            return cls.find(bundled=bundled)
+        return replace(cls.find(), root=BUNDLED)
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.root.resolve() == BUNDLED
+
     @property
     def cases(self) -> Path:
         return self.root / "cases"
@@ -48,7 +63,7 @@ class Workspace:
 
     @property
     def matrix_is_for_another_corpus(self) -> bool:
-        return self.matrix == BUNDLED / "matrix.yaml" and self.root.resolve() != BUNDLED
+        return self.matrix == BUNDLED / "matrix.yaml" and not self.is_bundled
 
     @cached_property
     def paths(self) -> dict[str, Path]:
@@ -131,6 +146,13 @@ def _with_only(case: Case, tests: Sequence[str]) -> Case:
         if test not in names and not case.pytest:
             raise InputError(f"{case.path}: has no test {test!r}; {suggest(test, names)}")
     return case.selecting(tests)
+
+
+def _has_header(path: Path) -> bool:
+    try:
+        return b"tool.jaxbugs" in read_bytes(path)
+    except InputError:
+        return False
 
 
 def _case_files(folder: Path) -> list[Path]:

@@ -48,6 +48,7 @@ class Release:
     wheel_pythons: tuple[str, ...] = ()
     # The bytes of its largest wheel for this machine; 0 where the index does not say.
     size: int = 0
+    yank_reason: str = ""
 
     @property
     def number(self) -> Version:
@@ -171,6 +172,7 @@ def _group(files: list["DistributionPackage"]) -> Iterator[Release]:
             requires_python=next((f.requires_python for f in group if f.requires_python), ""),
             wheel_pythons=tuple(f"3.{minor}" for minor in sorted(minors)),
             size=max((f.size or 0 for f in group if THIS_SYSTEM.machine in f.filename), default=0),
+            yank_reason=next((f.yanked_reason for f in group if f.yanked_reason), ""),
         )
 
 

@@ -1,7 +1,7 @@
 """Whether some versions have a bug, and how well the runs on record back that answer."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
 from packaging.version import Version
@@ -72,8 +72,8 @@ class AskedVersions:
     """The versions that an audit asks about, of which some may be unknown."""
 
     versions: Versions
-    # For a package without one version, a sentence that says why.
-    loose: Mapping[str, str] = field(default_factory=dict)
+    # The packages that are there, but not in one known version.
+    loose: Collection[str] = ()
     # Empty where it may be either.
     backend: str = "cpu"
 

@@ -12,11 +12,13 @@ from harness.basics.errors import HarnessError, Unavailable
 from harness.basics.files import write_atomically
 from harness.basics.scrubbing import scrub
 from harness.corpus.case import Case
+from harness.corpus.yanked import FILE_NAME, format_yanks, read_yanks
 from harness.environments.cuda import CUDA_LOCK, EXTRAS, lock_key, plugin_request
 from harness.environments.lock_files import LockEntry, asked_for, format_lock, this_platform
 from harness.environments.model import NoWheel, Request, Resolution
 from harness.environments.resolver import SourceRefused
 from harness.environments.uv import Conflict
+from harness.expectations.bug_history import histories_of
 from harness.plan.columns import own_columns
 from harness.workflows.shared.session import Session
 
@@ -45,6 +47,25 @@ def update_locks(session: Session, patterns: Sequence[str]) -> Locking:
             path.unlink()
             locking.removed.append(path)
     return locking
+
+
+def update_yanks(session: Session) -> Locking:
+    """Records the yanked releases of JAX and of each library that has a case, for `audit`."""
+    libraries = {history.library for history in histories_of(session.workspace.select())}
+    kept, yanks = read_yanks(session.workspace.locks), {}
+    for package in sorted({"jax", "jaxlib", *filter(None, libraries)}):
+        releases = session.environments.releases(package, current=True)
+        # Where the index has no reason, one may have been written in from a changelog.
+        reasons = kept.get(package, {})
+        if yanked := [each for each in releases if each.yanked]:
+            yanks[package] = {
+                each.version: each.yank_reason or reasons.get(each.version, "") for each in yanked
+            }
+    path, text = session.workspace.locks / FILE_NAME, format_yanks(yanks)
+    if path.exists() and path.read_text() == text:
+        return Locking([], [], [])
+    write_atomically(path, text)
+    return Locking([path], [], [])
 
 
 def stale_locks(session: Session, cases: Sequence[Case], *, whole: bool) -> list[str]:

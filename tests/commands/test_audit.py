@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+import venv
 
 import pytest
 from packaging.version import Version
@@ -59,7 +60,7 @@ def test_what_the_runs_do_not_show_is_undecided_or_beyond(audit):
     assert {each["evidence"] for each in future["findings"]} == {"beyond"}
     assert "newer than any run" in by_case(future["undecided"])[LDEXP]["reason"]
     for loose in ("jax>=0.6", "jax==0.6.*", "jax==0.7.0.dev20250101"):
-        answer = audit(loose, code=0)
+        answer = audit(loose, code=3)
         assert not answer["findings"] and not answer["clear"] and answer["undecided"]
     masked = by_case(audit("jax==0.12.1", "equinox==0.13.8", "diffrax==0.7.2")["undecided"])
     assert "masked" in masked["diffrax_512_breakpoint_leak"]["reason"]
@@ -73,6 +74,42 @@ def test_no_finding_is_not_called_safe(project, audit):
     assert f"none of the {len(HISTORIES) - len(found)} known bugs" in said and "safe" not in said
     assert "pytest" in audit(sys.executable)["packages"]
     assert "pytest" in audit(env={"VIRTUAL_ENV": sys.prefix})["packages"]
+
+
+def test_a_folder_is_audited_by_its_files_and_its_venv_against_our_corpus(project, audit):
+    project.write("cases/cavity.py", "print('a case of fluid dynamics')")
+    project.write("requirements.txt", "requests==2.32.3\n")
+    venv.create(project.folder / ".venv", symlinks=True)
+    [site] = project.folder.glob(".venv/lib/*/site-packages")
+    project.write(site / "jax-0.4.32.dist-info/METADATA", "Name: jax\nVersion: 0.4.32\n")
+    answer = audit(".", code=1)
+    assert answer["files"] == ["requirements.txt", ".venv/bin/python"]
+    assert (answer["known"], answer["corpus"]) == (
+        len(HISTORIES),
+        {"bundled": True, "folder": None},
+    )
+    [yanked] = answer["yanked"]
+    assert (yanked["package"], yanked["version"]) == ("jax", "0.4.32") and yanked["reason"]
+    said = project.jaxbugs("audit", ".", code=1).stdout
+    assert "Read requirements.txt and .venv/bin/python" in said and yanked["reason"][:20] in said
+    assert LDEXP in project.jaxbugs("search", "ldexp", code=0).stdout
+
+
+def test_an_unread_version_is_no_all_clear(project, audit):
+    pins = "jax==0.4.34 ; sys_platform == 'win32'\nrequests==2.32.3\n"
+    answer = audit("-", input=pins, code=3)
+    assert (answer["verdict"], answer["clear"]) == ("cannot tell", [])
+    assert [each["why"] for each in answer["unread"]] == ["another platform or python"]
+    assert audit("-", input="requests==2.32.3", code=0)["verdict"] == "none found"
+
+
+def test_ones_own_corpus_is_named_and_lock_records_its_yanks(project):
+    project.case("jax_1_mine", {"test_a": 'role = "bug"'}, "def test_a(): pass")
+    project.index.publish_jax("0.6.1", "2025-04-15", yanked="It eats\narrays")
+    project.jaxbugs("lock", "--yanked", code=0)
+    project.index.down = True
+    said = project.jaxbugs("audit", "jax==0.6.1", code=0).stdout
+    assert "only those in cases/" in said and "yanked by its publisher: It eats arrays." in said
 
 
 def test_only_workarounds_that_work_are_offered(audit):

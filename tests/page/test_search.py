@@ -1,9 +1,11 @@
 """The page's search gives the answers of `jaxbugs search` and `jaxbugs audit`."""
 
+import re
+
 import pytest
 
 from harness.expectations.affected import Answer
-from harness.workflows.audit.findings import audit
+from harness.workflows.audit.findings import audit, libraries_of
 from harness.workflows.audit.targets import read_targets
 from harness.workflows.audit.usage import Usage
 from harness.workflows.search import rank
@@ -15,10 +17,19 @@ pytestmark = pytest.mark.needs("chromium")
 
 
 @pytest.fixture(scope="module")
-def search_page(tmp_path_factory):
-    """Types texts into the snapshot's page. For each, the cases in view with why and heading."""
+def page(tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "index.html"
     path.write_text(snapshot_page(), encoding="utf-8")
+    with launched() as browser:
+        page = browser.new_page()
+        page.goto(path.as_uri())
+        page.locator("#filters").wait_for()
+        yield page
+
+
+@pytest.fixture
+def search_page(page):
+    """Types texts into the snapshot's page. For each, the cases in view with why and heading."""
     # All in one call, since drawing the page between them takes longer than searching.
     script = """(texts) => texts.map((text) => {
         const box = document.querySelector("[name=q]");
@@ -31,11 +42,7 @@ def search_page(tmp_path_factory):
             group = body.querySelector(".group")?.textContent ?? group,
         ]);
     })"""
-    with launched() as browser:
-        page = browser.new_page()
-        page.goto(path.as_uri())
-        page.locator("#filters").wait_for()
-        yield lambda *texts: page.evaluate(script, list(texts))
+    return lambda *texts: page.evaluate(script, list(texts))
 
 
 def test_the_page_ranks_alike(search_page):
@@ -59,8 +66,27 @@ def test_the_page_ranks_alike(search_page):
     ],
 )
 def test_the_page_gives_the_audits_answer(search_page, pins):
-    found = audit(list(HISTORIES.values()), read_targets(pins.split()), Usage(), [])
+    target = read_targets(pins.split(), libraries_of(list(HISTORIES.values())))
+    found = audit(list(HISTORIES.values()), target, Usage(), [])
     [shown] = search_page(pins)
     for answer, heading in ((Answer.AFFECTED, "Found"), (Answer.UNDECIDED, "Undecided")):
         expected = {entry.history.info.id for entry in found.answered(answer)}
         assert {id for id, _, group in shown if group.startswith(heading)} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("jax>=0.6", "Cannot tell"),
+        ("jax=0.7", "Cannot tell"),
+        ("jax==0.4.34; python_version < '3.10'\njax==0.7.2", "Cannot tell"),
+        ("jax\nrequests==2.32.3", "Cannot tell"),
+        ("# jax==0.4.34\nrequests==2.32.3", "Cannot tell"),
+        ('[[package]]\nname = "jax"\nversion = "0.4.34"', "Cannot tell"),
+        ("pip install jax==0.4.34", r"Found \d+ of"),
+        ("jax==0.4.34; sys_platform == 'darwin'", r"Found \d+ of"),
+    ],
+)
+def test_the_page_gives_no_false_all_clear(page, search_page, text, start):
+    search_page(text)
+    assert re.match(start, page.locator("#answer").text_content())

@@ -2,27 +2,32 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 
+from harness.corpus.workspace import Workspace
 from harness.expectations.affected import Answer
 from harness.expectations.bug_history import BugHistory
+from harness.reports.answers.audit_notes import tell_corpus, tell_note, tell_unread
 from harness.reports.bug_history import tell, tell_ground
 from harness.reports.wording import count, first_line, join
 from harness.workflows.audit.findings import Audit, AuditEntry, Upgrade
+from harness.workflows.audit.notes import Yanked
 
 MAX_UNDECIDED = 12
 MAX_USES = 5
 # Tags of bugs that the versions alone do not decide.
 CAVEATS = {"processor": "It depends on the processor.", "flaky": "It shows in some runs only."}
+VERDICTS = {
+    Answer.AFFECTED: "findings",
+    Answer.UNDECIDED: "cannot tell",
+    Answer.CLEAR: "none found",
+}
 
 
-def audit_lines(found: Audit, upgrade: Upgrade) -> Iterator[str]:
+def audit_lines(found: Audit, upgrade: Upgrade, corpus: Workspace) -> Iterator[str]:
     findings, undecided = found.answered(Answer.AFFECTED), found.answered(Answer.UNDECIDED)
-    named = {
-        name for entry in found.entries for name in (entry.history.library, *entry.history.axes)
-    }
-    versions = [f"{n} {v}" for n, v in sorted(found.target.versions.items()) if n in named]
-    if versions:
-        yield f"Audited {join(versions)}."
+    yield from _opening_lines(found)
+    yield tell_corpus(corpus)
     for entry in findings:
         yield ""
         yield from _finding_lines(entry, found)
@@ -34,24 +39,54 @@ def audit_lines(found: Audit, upgrade: Upgrade) -> Iterator[str]:
     if found.ignored:
         yield f"Ignored: {join(found.ignored)}."
     yield from _upgrade_lines(upgrade)
-    yield from found.notes
+    yield from _notes(found)
+
+
+def _opening_lines(found: Audit) -> Iterator[str]:
+    """What was audited, and where that was read."""
+    target = found.target
+    named = {
+        name for entry in found.entries for name in (entry.history.library, *entry.history.axes)
+    }
+    versions = [f"{n} {v}" for n, v in sorted(target.versions.items()) if n in named]
+    if versions:
+        backend = target.setup.backend
+        yield f"Audited {join(versions)}{f', on a {backend.upper()}' if backend else ''}."
+    if target.files:
+        python = target.python
+        origin = f"; Python {python.version} is from {python.file}" if python.file else ""
+        yield f"Read {join(list(map(str, target.files)))}{origin}."
+
+
+def _notes(found: Audit) -> Iterator[str]:
+    doubts = found.target.doubts
+    yield from (f"Not audited: {tell_unread(each)}." for each in doubts)
+    if doubts:
+        yield f"Add {doubts[0].package}==VERSION to audit it, or name a lock file or a venv."
+    yield from map(tell_note, found.notes)
 
 
 def headline(found: Audit) -> str:
     findings, undecided = found.answered(Answer.AFFECTED), found.answered(Answer.UNDECIDED)
     silent = sum(entry.history.is_silent for entry in findings)
     known = count(found.known - len(found.ignored), "known bug")
+    if found.verdict is Answer.UNDECIDED:
+        why = "not all that may be installed was audited"
+        if names := [each.package for each in found.target.doubts]:
+            why = f"no one version of {join(names)} was read"
+        return f"Cannot tell which of the {known} you have: {why}."
     text = f"Found {len(findings) or 'none'} of the {known}"
     text += f", {silent} of them silent wrong results" if silent else ""
     return text + (f"; {len(undecided)} undecided." if undecided else ".")
 
 
-def audit_json(found: Audit, upgrade: Upgrade) -> dict[str, object]:
+def audit_json(found: Audit, upgrade: Upgrade, corpus: Workspace) -> dict[str, object]:
     def ids(histories: Sequence[BugHistory]) -> list[str]:
         return [history.info.id for history in histories]
 
     return {
         "summary": headline(found),
+        "verdict": VERDICTS[found.verdict],
         "findings": [_entry_json(entry, found) for entry in found.answered(Answer.AFFECTED)],
         "undecided": [_entry_json(entry, found) for entry in found.answered(Answer.UNDECIDED)],
         "clear": ids([entry.history for entry in found.answered(Answer.CLEAR)]),
@@ -62,7 +97,18 @@ def audit_json(found: Audit, upgrade: Upgrade) -> dict[str, object]:
         "upgrade_brings": ids(upgrade.brings),
         "upgrade_leaves_undecided": ids(upgrade.unsettles),
         "packages": found.target.versions,
-        "notes": found.notes,
+        "backend": found.target.setup.backend or None,
+        "files": list(map(str, found.target.files)),
+        "corpus": {
+            "bundled": corpus.is_bundled or corpus.with_bundled,
+            "folder": None if corpus.is_bundled else str(corpus.cases),
+        },
+        "unread": [
+            {"package": each.package, "why": each.why, "reason": tell_unread(each)}
+            for each in found.target.doubts
+        ],
+        "yanked": [asdict(note) for note in found.notes if isinstance(note, Yanked)],
+        "notes": list(_notes(found)),
     }
 
 
@@ -103,7 +149,9 @@ def _finding_lines(entry: AuditEntry, found: Audit) -> Iterator[str]:
 
 
 def _reason(entry: AuditEntry, found: Audit) -> str:
-    parts = [tell_ground(entry.judgement, found.target.setup.loose)]
+    unread = found.target.unread
+    loose = {name: tell_unread(unread[name]) for name in entry.judgement.names if name in unread}
+    parts = [tell_ground(entry.judgement, loose)]
     if entry.verified:
         status, detail = entry.verified
         parts.append(f"{status} when run here" + (f": {first_line(detail)}" if detail else ""))

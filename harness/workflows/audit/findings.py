@@ -1,10 +1,11 @@
 """Holds some versions against every known bug, and looks for the upgrade that clears the most."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from packaging.version import Version
 
+from harness.corpus.yanked import Yanks
 from harness.expectations.affected import (
     Answer,
     AskedVersions,
@@ -16,6 +17,7 @@ from harness.expectations.affected import (
 )
 from harness.expectations.bug_history import BugHistory
 from harness.verdict.status import Status
+from harness.workflows.audit.notes import NoKnownPackage, Note, OnlyCpuRuns, Yanked, leaves_doubt
 from harness.workflows.audit.targets import Target
 from harness.workflows.audit.usage import Usage, Use
 
@@ -46,30 +48,45 @@ class Audit:
     entries: list[AuditEntry]
     known: int
     ignored: list[str]
-    notes: list[str]
+    notes: list[Note]
+
+    @property
+    def cannot_tell(self) -> bool:
+        """Whether something may be installed that was not audited, which bars an all-clear."""
+        return bool(self.target.doubts) or any(map(leaves_doubt, self.notes))
+
+    @property
+    def verdict(self) -> Answer:
+        """The answer as a whole. Undecided bugs of versions that were read do not change it."""
+        if self.answered(Answer.AFFECTED):
+            return Answer.AFFECTED
+        return Answer.UNDECIDED if self.cannot_tell else Answer.CLEAR
 
     def answered(self, answer: Answer) -> list[AuditEntry]:
         return [entry for entry in self.entries if entry.judgement.answer is answer]
 
 
+def libraries_of(histories: Sequence[BugHistory]) -> set[str]:
+    """The packages that have known bugs."""
+    return {history.library for history in histories if history.library}
+
+
 def audit(
-    histories: Sequence[BugHistory], target: Target, usage: Usage, ignored: Sequence[str]
+    histories: Sequence[BugHistory],
+    target: Target,
+    usage: Usage,
+    ignored: Sequence[str],
+    yanks: Yanks | None = None,
 ) -> Audit:
     """Holds the target's versions against every known bug. Nothing is run."""
     setup = target.setup
     kept = [history for history in histories if history.info.id not in ignored]
-    notes = target.notes + usage.unread
-    if not setup.has("jax") and any(applies(history, setup) for history in kept):
-        # Every one of these libraries installs some JAX.
-        setup = replace(setup, loose={**setup.loose, "jax": "the version of jax is not given"})
-    elif not any(applies(history, setup) for history in histories):
-        notes.append(
-            "No known bug is about these packages: neither jax nor a library of it is here."
-        )
-    if not setup.backend and all(
-        t.where.backend == "cpu" for history in kept for t in history.observations
-    ):
-        notes.append("These pins have a GPU plugin, but every run on record was on a CPU.")
+    notes = [*_yanked(target, yanks or {}), *target.notes, *usage.unread]
+    if not (setup.has("jax") or target.doubts or any(applies(h, setup) for h in histories)):
+        notes.append(NoKnownPackage())
+    backends = {each.where.backend for history in kept for each in history.observations}
+    if setup.backend != "cpu" and backends <= {"cpu"}:
+        notes.append(OnlyCpuRuns(setup.backend))
     entries = [
         AuditEntry(
             history,
@@ -90,7 +107,15 @@ def audit(
             judgement = Judgement(Ground.NEEDS_LIBRARY, names=[history.library])
             entries.append(AuditEntry(history, judgement, [], []))
     entries.sort(key=lambda entry: (not entry.uses, not entry.history.is_silent))
-    return Audit(replace(target, setup=setup), entries, len(histories), list(ignored), notes)
+    return Audit(target, entries, len(histories), list(ignored), notes)
+
+
+def _yanked(target: Target, yanks: Yanks) -> Iterator[Note]:
+    for package, releases in yanks.items():
+        for version, reason in releases.items():
+            # A local part, like +cuda12, is a build of the same release.
+            if target.versions.get(package, "").partition("+")[0] == version:
+                yield Yanked(package, version, reason)
 
 
 def least_upgrade(found: Audit) -> Upgrade:

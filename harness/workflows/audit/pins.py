@@ -1,197 +1,179 @@
-"""A project's pins, read from the files in which people keep them."""
+"""What a file says of packages, in one shape for every format."""
 
-import json
-import platform
 import re
-import tomllib
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
-from typing import Any
 
-from packaging.markers import Marker
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name, parse_wheel_filename
+from packaging.requirements import Requirement
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel_filename
 
-from harness.basics.errors import InputError
-from harness.basics.files import read_input, refuse_invisible
 from harness.corpus.conditions import release_in
-from harness.corpus.requirements import major_minor
 
-MAX_BYTES = 30_000_000
-MAX_FILES = 100
-_NAME = r"[A-Za-z0-9][\w.-]*"
-_INCLUDE = re.compile(r"(-r|-c|--requirement|--constraint)[\s=]*(.+)")
-# A row of `pip list`, `conda list` or print_environment_info(), or conda's name=version=build.
-_ROW = re.compile(rf"({_NAME})(?::?\s+|==?)v?(\d[\w.+!]*)(?:(?:\s+(?![;<>=!~,])|=)\S.*)?")
-_CONDA_URL = re.compile(rf"\S*/({_NAME})-(\d[\w.]*)-[\w.]+\.(?:conda|tar\.bz2)(?:#\w+)?")
-_LOCATION = re.compile(r"(?:-e|--editable)\b.*|[.~/].*|[\w+]+://.*|\S+\.(?:whl|zip|tar\.gz)")
-_EXTRA = re.compile(r'extra [=!]= "[^"]*"|"[^"]*" (?:not )?in (?:extras|dependency_groups)')
-_DECORATION = re.compile(r"-.*|[= ]+|@EXPLICIT|Package\s+Version.*|\[notice\].*", re.I)
+NAME = r"[A-Za-z0-9][\w.-]*"
+
+
+class Form(Enum):
+    """How a version is given."""
+
+    EXACT = auto()
+    # Also no limit at all, and text that is no version.
+    RANGE = auto()
+    # A repository, an archive or a folder.
+    LINK = auto()
+    # An upgrade, which replaces whatever was installed.
+    NEWEST = auto()
+
+
+class Need(Enum):
+    """How firmly a package is asked for."""
+
+    REQUIRED = auto()
+    # In an extra, a group, or an environment that is not the default one.
+    OPTIONAL = auto()
+    # It limits the version, but does not ask for the package.
+    CONSTRAINT = auto()
+    # It takes the place of all else that its file says of the package.
+    OVERRIDE = auto()
+
+
+@dataclass(frozen=True)
+class Pin:
+    """One thing that a file says of one package. Python itself is the package `python`."""
+
+    name: str
+    form: Form
+    # The version or the range.
+    text: str = ""
+    marker: str = ""
+    extras: tuple[str, ...] = ()
+    # conda's build string.
+    build: str = ""
+    need: Need = Need.REQUIRED
+    # None if it was typed.
+    file: Path | None = None
+
+    def admits(self, version: str) -> bool:
+        """Whether installing this version would satisfy it."""
+        if self.form is Form.EXACT:
+            return release_in(self.text) == release_in(version)
+        if self.form is not Form.RANGE:
+            return False
+        try:
+            return SpecifierSet(self.text).contains(version, prereleases=True)
+        except InvalidSpecifier:
+            # It may be another tool's range, but a variable may stand for any version.
+            return "$" not in self.text
+
+
+@dataclass(frozen=True)
+class Include:
+    """Another file, or a project's folder, that a file installs from."""
+
+    path: str
+    need: Need = Need.REQUIRED
+    # A script may run in any folder, so its paths are a hint only.
+    is_hint: bool = False
+    is_folder: bool = False
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A line that was not understood."""
+
+    # 0 where the format's parser keeps no positions.
+    line: int
+    text: str
+    # Whether it installs something, which a title does not.
+    installs: bool = False
+    file: Path | None = None
 
 
 @dataclass
-class Pins:
-    # For markers. Empty where no target has said it.
-    python: str = ""
-    # By package: each exact version, and each requirement that is none.
-    exact: dict[str, set[str]] = field(default_factory=dict)
-    loose: dict[str, set[str]] = field(default_factory=dict)
-    # From `-c FILE`: they pin a package, but do not ask for it.
-    constraints: dict[str, set[str]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    _read: set[Path] = field(default_factory=set)
+class Reading:
+    """All that a reader found in one file."""
 
-    def add(self, name: str, version: str) -> None:
-        kind = self.exact if release_in(version) else self.loose
-        kind.setdefault(canonicalize_name(name), set()).add(version)
+    pins: list[Pin] = field(default_factory=list)
+    includes: list[Include] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    # The project that the file describes.
+    own_name: str = ""
 
-    def add_requirement(self, requirement: Requirement) -> None:
-        if not self._holds(requirement.marker):
-            return
-        pins = [each.version for each in requirement.specifier if each.operator in ("==", "===")]
-        other = "a link" if requirement.url else str(requirement.specifier) or "any version"
-        self.add(requirement.name, pins[0] if pins and "*" not in pins[0] else other)
-
-    def add_file(self, path: Path) -> None:
-        if path.resolve() in self._read:
-            return
-        if len(self._read) >= MAX_FILES:
-            raise InputError(f"{path}: is past the limit of {MAX_FILES} files; include fewer.")
-        self._read.add(path.resolve())
-        self.add_text(path, read_input(path, MAX_BYTES))
-
-    def add_text(self, path: Path, text: str) -> None:
-        suffix = path.suffix.lower()
-        text = re.sub(r"(?m)^```.*", "", text).replace("\xa0", " ")
-        if not text.strip():
-            return
-        try:
-            if re.match(r"\s*(\{|\[\s*\{)", text):
-                self._add_json(json.loads(text))
-            elif suffix == ".toml" or re.search(r"(?m)^\[\[packages?\]\]", text):
-                self._add_toml(tomllib.loads(text))
-            elif suffix in (".yml", ".yaml") or re.search(r"(?m)^dependencies:", text):
-                self._add_conda(path, text)
-            else:
-                self._add_lines(path, text)
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-            problem = f"it has no {error}" if isinstance(error, KeyError) else str(error)
-            raise InputError(
-                f"{path}: is not a file of pins ({' '.join(problem.split())[:200]}); "
-                "mend it, or give the output of `pip freeze`."
-            ) from None
-
-    def _holds(self, marker: Marker | None) -> bool:
-        if marker is None:
-            return True
-        python = self.python or platform.python_version()
-        note = f"Markers were read for Python {python} on this platform; python==3.N says another."
-        if not self.python and "python" in str(marker) and note not in self.notes:
-            self.notes.append(note)
-        full = python if python.count(".") > 1 else f"{python}.0"
-        short = major_minor(python)
-        # An extra or a group may be installed, so it counts.
-        wanted = _EXTRA.sub('os_name != ""', str(marker))
-        return Marker(wanted).evaluate({"python_version": short, "python_full_version": full})
-
-    def _add_json(self, document: Any) -> None:
-        """`pip list --format json`, `conda list --json` or a Pipfile.lock."""
-        if isinstance(document, list):
-            for entry in document:
-                self.add(entry["name"], entry["version"])
-            return
-        for name, entry in {**document.get("develop", {}), **document["default"]}.items():
-            self.add(name, entry.get("version", "a link").lstrip("="))
-
-    def _add_toml(self, document: Mapping[str, Any]) -> None:
-        """uv.lock, poetry.lock, pdm.lock, pylock.toml or a pyproject.toml."""
-        if "project" in document:
-            for text in document["project"]["dependencies"]:
-                self.add_requirement(Requirement(text))
-            return
-        for entry in document.get("packages") or document["package"]:
-            markers = entry.get("resolution-markers") or entry.get("marker") or entry.get("markers")
-            texts = [markers] if isinstance(markers, str) else list(markers or ())
-            texts = list(markers.values()) if isinstance(markers, dict) else texts
-            if not texts or any(self._holds(Marker(text)) for text in texts):
-                source = entry.get("source", {})
-                is_commit = "vcs" in entry or "git" in source or source.get("type") == "git"
-                self.add(entry["name"], "a link" if is_commit else entry.get("version", "a link"))
-
-    def _add_conda(self, path: Path, text: str) -> None:
-        # Only a conda export needs it, and an audit must start quickly.
-        import yaml
-
-        try:
-            entries = yaml.safe_load(text)["dependencies"]
-        except yaml.YAMLError as error:
-            raise ValueError(error) from None
-        for entry in entries:
-            if isinstance(entry, dict):
-                self._add_lines(path, "\n".join(entry["pip"]))
-                continue
-            spec = entry.rpartition("::")[2]
-            if (row := _ROW.fullmatch(spec)) and (row[1] == "python" or not _is_series(spec)):
-                self.add(row[1], row[2])
-            elif name := re.match(_NAME, spec):
-                self.add(name[0], spec[name.end() :].strip() or "any version")
-
-    def _add_lines(self, path: Path, text: str) -> None:
-        has_begun = False
-        for number, line in _logical_lines(text):
-            try:
-                has_begun |= self._add_line(path, line)
-            except InvalidRequirement:
-                refuse_invisible(path, text, number)
-                # Above the first pin may stand a title, or the command that printed the list.
-                if has_begun or re.match(rf"{_NAME}(\[.*\])?\s*[=<>~!]", line):
-                    raise InputError(
-                        f"{path}:{number}: {line[:80]!r} is not a pin; write one like jax==0.7.2."
-                    ) from None
-
-    def _add_line(self, path: Path, line: str) -> bool:
-        if include := _INCLUDE.fullmatch(line):
-            included = path.parent / include[2].strip("\"'")
-            if "-c" in include[1]:
-                constraints = Pins(self.python, notes=self.notes, _read=self._read)
-                constraints.add_file(included)
-                self.constraints.update(constraints.exact)
-            else:
-                self.add_file(included)
-        elif row := _CONDA_URL.fullmatch(line) or _ROW.fullmatch(line):
-            self.add(row[1], row[2])
-        elif _LOCATION.fullmatch(line):
-            self._add_location(line)
-        elif _DECORATION.fullmatch(line):
-            return False
-        else:
-            self.add_requirement(Requirement(line))
-        return True
-
-    def _add_location(self, line: str) -> None:
-        last = line.rpartition("/")[2]
-        if last.endswith(".whl"):
-            name, version, *_ = parse_wheel_filename(last)
-            self.add(name, str(version))
-        elif named := re.search(rf"egg=({_NAME})", line) or re.match(r"([A-Za-z][\w-]*)", last):
-            self.add(named[1], "a link")
+    def extend(self, other: "Reading") -> None:
+        self.pins += other.pins
+        self.includes += other.includes
+        self.skipped += other.skipped
 
 
-def _is_series(spec: str) -> bool:
-    """To conda, jax=0.7 is any 0.7.x."""
-    return bool(re.fullmatch(rf"{_NAME}=\d+(\.\d+)?", spec))
+class BadLine(ValueError):
+    """A line that must be a pin, and is none."""
+
+    def __init__(self, line: int, text: str) -> None:
+        super().__init__(text)
+        self.line, self.text = line, text
 
 
-def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Without comments and hashes; a backslash joins a line to the next."""
-    pending, start = "", 0
-    for number, line in enumerate([*text.split("\n"), ""], 1):
-        start = start if pending else number
-        pending += re.sub(r"(^|\s)#.*", "", line).rstrip()
-        if pending.endswith("\\"):
-            pending = pending[:-1] + " "
-            continue
-        if content := re.sub(r"\s--(hash|config-settings)[= ]\S+", "", pending).strip():
-            yield start, content
-        pending = ""
+def pin_of(
+    name: str,
+    given: str,
+    *,
+    marker: str = "",
+    extras: tuple[str, ...] = (),
+    build: str = "",
+    need: Need = Need.REQUIRED,
+) -> Pin:
+    """The pin for a version like `0.7.2` or `==0.7.2`, or for a range."""
+    given = given.strip()
+    form, text = Form.RANGE, given
+    for part in given.split(","):
+        exact = re.fullmatch(r"\s*={0,3}\s*v?(\d[\w.+!-]*)\s*", part)
+        if exact and release_in(exact[1]):
+            form, text = Form.EXACT, exact[1]
+    if text == "*":
+        text = ""
+    return Pin(canonicalize_name(name), form, text, marker, extras, build, need)
+
+
+def link_to(name: str, place: str = "", *, marker: str = "", need: Need = Need.REQUIRED) -> Pin:
+    """The pin for a package taken from some place. Only a wheel's name tells its version."""
+    try:
+        version = parse_wheel_filename(file_name_in(place))[1]
+    except (InvalidWheelFilename, ValueError):
+        return Pin(canonicalize_name(name), Form.LINK, marker=marker, need=need)
+    return pin_of(name, str(version), marker=marker, need=need)
+
+
+def file_name_in(place: str) -> str:
+    """The last part of a path or URL."""
+    path = re.split(r"[#?]", place)[0].rstrip("/")
+    return path.rpartition("/")[2].replace("%2B", "+")
+
+
+def from_requirement(requirement: Requirement, need: Need = Need.REQUIRED) -> Pin:
+    marker = str(requirement.marker or "")
+    if requirement.url:
+        return link_to(requirement.name, requirement.url, marker=marker, need=need)
+    extras = tuple(sorted(requirement.extras))
+    given = str(requirement.specifier)
+    return pin_of(requirement.name, given, marker=marker, extras=extras, need=need)
+
+
+def python_pins(given: str | None) -> list[Pin]:
+    """The pin for a file's Python, if it gives one."""
+    return [pin_of("python", given)] if given else []
+
+
+def any_of(markers: list[str]) -> str:
+    """The marker that holds where one of these does."""
+    if len(markers) == 1:
+        return markers[0]
+    return " or ".join(f"({marker})" for marker in markers)
+
+
+def all_of(markers: list[str]) -> str:
+    """The marker that holds where all of these do. An empty one holds everywhere."""
+    markers = list(filter(None, markers))
+    if len(markers) == 1:
+        return markers[0]
+    return " and ".join(f"({marker})" for marker in markers)

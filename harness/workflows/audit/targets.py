@@ -4,22 +4,37 @@ import os
 import re
 import shutil
 import sys
-import tempfile
-from collections.abc import Sequence
-from contextlib import closing
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from harness.basics.errors import HarnessError, InputError
+from harness.basics.errors import InputError
 from harness.corpus.conditions import release_in
 from harness.corpus.requirements import major_minor
 from harness.expectations.affected import AskedVersions
-from harness.workflows.audit.pins import MAX_BYTES, Pins
-
-# What a project's folder is audited by: the first of these that it has.
-PROJECT_FILES = ("uv.lock", "poetry.lock", "pylock.toml", "requirements.txt", ".venv")
+from harness.workflows.audit.choosing import backend_of, choose, first_say
+from harness.workflows.audit.guard import mentioned
+from harness.workflows.audit.markers import Python, choose_python, holding, may_hold
+from harness.workflows.audit.notes import (
+    AssumedPython,
+    Note,
+    OnlyOptional,
+    OtherVersion,
+    Unread,
+    Why,
+)
+from harness.workflows.audit.pins import Form, Need, Pin, from_requirement
+from harness.workflows.audit.sources import (
+    STDIN,
+    Source,
+    pythons_beside,
+    read_environment,
+    read_file,
+    read_folder,
+)
 
 
 @dataclass(frozen=True)
@@ -27,61 +42,171 @@ class Target:
     setup: AskedVersions
     # Each package's version as it was given.
     versions: dict[str, str]
+    # Each package that has no one version.
+    unread: dict[str, Unread]
+    # Of those, JAX and the libraries that were asked about. With any, there is no all-clear.
+    doubts: list[Unread]
+    python: Python
+    # Every file and interpreter that was read.
+    files: list[Path]
+    # The environment, if it is the one target or gives a folder's JAX.
     interpreter: Path | None
-    notes: list[str]
+    notes: list[Note]
     # Typed pins alone, which are not a whole environment.
     is_partial: bool = False
 
 
-def read_targets(texts: Sequence[str]) -> Target:
-    """A `name==version` takes the place of what a file or an environment has of that name."""
-    typed, places = Pins(), []
-    for text in texts or [_active_environment()]:
-        if place := _place_of(text):
-            places.append(place)
-        else:
-            typed.add_requirement(_requirement(text))
-    pins = Pins(python=min(typed.exact.get("python", [""])))
-    interpreters = [place for place in places if _is_interpreter(place)]
-    for place in places:
-        if place in interpreters:
-            _add_environment(pins, place)
-        elif place == Path("-"):
-            pins.add_text(Path("<stdin>"), sys.stdin.read(MAX_BYTES).lstrip("\ufeff"))
-        else:
-            pins.add_file(place)
-    for name in pins.loose.keys() & pins.constraints.keys() - pins.exact.keys():
-        pins.exact[name] = pins.constraints[name]
-    for name in (*typed.exact, *typed.loose):
-        pins.exact.pop(name, None), pins.loose.pop(name, None)
-    pins.exact |= typed.exact
-    pins.loose |= typed.loose
-    if not pins.exact and not pins.loose:
-        raise InputError(f"{texts[0]}: names no package; give pins like jax==0.7.2.")
-    is_alone = len(texts) <= 1 and interpreters
-    return replace(_target(pins, interpreters[0] if is_alone else None), is_partial=not places)
+def read_targets(texts: Sequence[str], libraries: Collection[str] = ()) -> Target:
+    """Reads pins, files, folders and environments. A typed pin overrides all else of its name.
 
-
-def _target(pins: Pins, interpreter: Path | None) -> Target:
-    loose = {
-        name: f"{name} is given as {' and '.join(sorted(texts))}, not as one version"
-        for name, texts in pins.loose.items()
-        if name not in pins.exact
-    }
-    given = {}
-    for name, texts in pins.exact.items():
-        if len(set(map(release_in, texts))) > 1:
-            loose[name] = f"{name} is given as {' and '.join(sorted(texts))}, not as one version"
-        elif re.search(r"dev|\d(a|b|rc)\d", min(texts).partition("+")[0]):
-            loose[name] = f"{name} {min(texts)} is not a release"
-        else:
-            given[name] = min(texts)
-    short = {"python": major_minor(given["python"])} if "python" in given else {}
-    versions = {n: found for n, text in (given | short).items() if (found := release_in(text))}
-    has_gpu = any(re.match(r"jax-(cuda|rocm)", name) for name in (*given, *loose))
-    return Target(
-        AskedVersions(versions, loose, "" if has_gpu else "cpu"), given, interpreter, pins.notes
+    `libraries` are the packages beside JAX whose versions matter. Each of them installs JAX.
+    """
+    typed, groups, beside = _read_places(texts or [_active_environment()])
+    sources = [source for group in groups for source in group]
+    known = {"jax", *libraries}
+    everything = [*typed, *(pin for source in sources for pin in source.pins)]
+    lead = next((s for s in sources if any(map(_is_exact_jax, s.pins))), None)
+    python = _python(typed, lead, beside, sources)
+    needs_jax = any(
+        pin.name in (*known, "jaxlib") and pin.need is not Need.CONSTRAINT
+        for pin in holding(everything, python.version)
     )
+    chosen, unread = _choose_all(typed, groups, python, needs_jax)
+    unread |= {u.package: u for u in mentioned(known - {*chosen, *unread}, sources)}
+    if needs_jax and "jax" not in chosen and not ("jax" in unread and unread["jax"].pins):
+        unread["jax"] = Unread("jax", Why.IMPLIED)
+    notes = [note for source in sources for note in source.notes]
+    if not (everything or unread or notes):
+        raise InputError(f"{texts[0]}: names no package; give pins like jax==0.7.2.")
+    from_files = {n: pin for n, pin in chosen.items() if n in known and pin.file}
+    notes += _notes(from_files, [pin for pin in everything if pin.name in known], python)
+    doubts = [each for name, each in sorted(unread.items()) if name in known]
+    if not sources:
+        # Whoever types one library's version asks about that library.
+        doubts = [each for each in doubts if each.why is not Why.IMPLIED]
+    versions = {name: pin.text for name, pin in chosen.items()}
+    if not python.is_assumed:
+        versions["python"] = python.version
+    main = sources[0] if len(sources) == 1 else lead
+    return Target(
+        _setup(versions, unread, _backend(typed, lead, sources, python)),
+        versions,
+        unread,
+        doubts,
+        python,
+        files=list(dict.fromkeys(path for source in sources for path in source.files)),
+        interpreter=main.path if main and main.is_environment and len(texts) <= 1 else None,
+        notes=list(dict.fromkeys(notes)),
+        is_partial=not sources,
+    )
+
+
+def _read_places(texts: Sequence[str]) -> tuple[list[Pin], list[list[Source]], list[Pin]]:
+    """The typed pins, the sources of each other target, and the Pythons named beside those."""
+    typed, groups, beside = [], [], []
+    for text in texts:
+        path = Path(os.path.expanduser(text))
+        if python := _interpreter_at(text, path):
+            groups.append([read_environment(python)])
+        elif text == "-":
+            groups.append([read_file(STDIN)])
+        elif os.path.isdir(path):
+            groups.append(read_folder(path))
+            beside += pythons_beside(path)
+        elif os.path.exists(path):
+            groups.append([read_file(path)])
+            beside += pythons_beside(path.parent)
+        else:
+            typed.append(_typed_pin(text))
+    return typed, groups, beside
+
+
+def _python(
+    typed: Sequence[Pin], lead: Source | None, beside: Sequence[Pin], sources: Sequence[Source]
+) -> Python:
+    """The file that pins JAX knows best which Python goes with it."""
+    statements = [typed, lead.pins if lead else [], *([pin] for pin in beside)]
+    statements += [source.pins for source in sources]
+    jax = [pin for pins in statements for pin in pins if pin.name == "jax"]
+    return choose_python(
+        [[pin for pin in pins if pin.name == "python"] for pins in statements],
+        list(filter(_is_exact_jax, jax)) or jax,
+    )
+
+
+def _choose_all(
+    typed: Sequence[Pin], groups: Sequence[Sequence[Source]], python: Python, needs_jax: bool
+) -> tuple[dict[str, Pin], dict[str, Unread]]:
+    """By package, the pin that decides, or why none does."""
+    said: dict[str, list[Pin]] = defaultdict(list)
+    for group in groups:
+        statements = [_by_name(holding(source.pins, python.version)) for source in group]
+        for name in {name for statement in statements for name in statement}:
+            said[name] += first_say([statement.get(name, []) for statement in statements])
+    said |= _by_name(holding(typed, python.version))
+    chosen, unread = {}, {}
+    everything = [*typed, *(pin for group in groups for source in group for pin in source.pins)]
+    for name, pins in _by_name(everything).items():
+        if name == "python":
+            continue
+        if name not in said:
+            unread[name] = Unread(name, Why.ELSEWHERE, tuple(pins))
+            continue
+        choice = choose(said[name], is_needed=needs_jax and name in ("jax", "jaxlib"))
+        if isinstance(choice, Pin):
+            chosen[name] = choice
+        else:
+            unread[name] = choice
+    return chosen, unread
+
+
+def _notes(chosen: Mapping[str, Pin], pins: Sequence[Pin], python: Python) -> Iterator[Note]:
+    """What else the files say of the packages that matter."""
+    if python.is_assumed and any("python" in pin.marker for pin in pins):
+        yield AssumedPython(major_minor(python.version))
+    others: dict[tuple[str, str], OtherVersion] = {}
+    for pin in pins:
+        if pin.name in chosen and not pin.admits(chosen[pin.name].text):
+            note = OtherVersion(chosen[pin.name].text, pin, not may_hold(pin, python))
+            # Of the pins of one version, one that may hold says the most.
+            if others.setdefault((pin.name, pin.text), note).is_ruled_out:
+                others[pin.name, pin.text] = note
+    yield from others.values()
+    if optional := sorted(name for name, pin in chosen.items() if pin.need is Need.OPTIONAL):
+        yield OnlyOptional(tuple(optional))
+
+
+def _backend(
+    typed: Sequence[Pin], lead: Source | None, sources: Sequence[Source], python: Python
+) -> str:
+    everything = holding([pin for source in sources for pin in source.pins], python.version)
+    if lead is None:
+        return backend_of([*typed, *everything])
+    own = holding([*typed, *lead.pins], python.version)
+    return backend_of(own, [] if lead.is_environment else everything)
+
+
+def _setup(
+    versions: Mapping[str, str], unread: Mapping[str, Unread], backend: str
+) -> AskedVersions:
+    releases = {}
+    for name, text in versions.items():
+        if release := release_in(major_minor(text) if name == "python" else text):
+            releases[name] = release
+    # A library that only may be there must not bring findings of its own.
+    loose = {name for name, each in unread.items() if each.why.is_installed or name == "jax"}
+    return AskedVersions(releases, loose, backend)
+
+
+def _is_exact_jax(pin: Pin) -> bool:
+    return pin.name == "jax" and pin.form is Form.EXACT
+
+
+def _by_name(pins: Iterable[Pin]) -> dict[str, list[Pin]]:
+    found = defaultdict(list)
+    for pin in pins:
+        found[pin.name].append(pin)
+    return dict(found)
 
 
 def _active_environment() -> str:
@@ -89,46 +214,25 @@ def _active_environment() -> str:
     return named or shutil.which("python") or shutil.which("python3") or sys.executable
 
 
-def _place_of(text: str) -> Path | None:
-    path = Path(os.path.expanduser(text))
-    if os.path.isdir(path) and (path / "bin" / "python").exists():
+def _interpreter_at(text: str, path: Path) -> Path | None:
+    """The interpreter that a target names: by its path, its environment's, or as a command."""
+    if os.path.exists(path / "bin" / "python"):
         return path / "bin" / "python"
-    if os.path.isdir(path):
-        inside = next((path / name for name in PROJECT_FILES if (path / name).exists()), None)
-        if inside is None:
-            raise InputError(f"{text}: is no environment and has no lock file; name one of them.")
-        return _place_of(str(inside))
-    if text == "-" or os.path.exists(path):
-        return path
-    command = shutil.which(text) if re.fullmatch(r"python[\d.]*", text) else None
+    if not re.fullmatch(r"(python|pypy)[\d.]*t?", path.name) or os.path.isdir(path):
+        return None
+    if os.path.exists(path):
+        return path if os.access(path, os.X_OK) else None
+    command = shutil.which(text)
     return Path(command) if command else None
 
 
-def _is_interpreter(path: Path) -> bool:
-    return bool(re.fullmatch(r"(python|pypy)[\d.]*t?", path.name)) and os.access(path, os.X_OK)
-
-
-def _requirement(text: str) -> Requirement:
+def _typed_pin(text: str) -> Pin:
     try:
         requirement = Requirement(text)
         if requirement.specifier:
-            return requirement
+            return from_requirement(requirement)
     except InvalidRequirement:
         pass
     raise InputError(
         f"{text[:200]}: is no file, environment or pin; check the path, or write jax==0.7.2."
     )
-
-
-def _add_environment(pins: Pins, python: Path) -> None:
-    # Slow to import, and pins do not need them.
-    from harness.environments.inspection import describe
-    from harness.processes.supervisor import Supervisor
-
-    with tempfile.TemporaryDirectory() as scratch, closing(Supervisor(Path(scratch))) as supervisor:
-        try:
-            environment = describe(supervisor, python.absolute())
-        except HarnessError as error:
-            raise InputError(f"{error}; name a Python interpreter.") from None
-    for name, version in {**environment.packages, "python": environment.python_version}.items():
-        pins.add(name, "a commit" if name in environment.commits else version)

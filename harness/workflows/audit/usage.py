@@ -11,6 +11,7 @@ from harness.basics.errors import InputError
 from harness.basics.files import read_input
 from harness.corpus.script import parse_source
 from harness.corpus.user_files.notebook import read_notebook
+from harness.workflows.audit.notes import UnreadSource
 
 MAX_FILES = 20_000
 _NOT_THEIRS = ("site-packages", "node_modules", "__pycache__")
@@ -31,8 +32,7 @@ class Use:
 @dataclass(frozen=True)
 class Usage:
     uses: list[Use] = field(default_factory=list)
-    # A sentence for each file that could not be read.
-    unread: list[str] = field(default_factory=list)
+    unread: list[UnreadSource] = field(default_factory=list)
 
 
 def find_usage(root: Path, apis: Collection[str]) -> Usage:
@@ -47,7 +47,7 @@ def find_usage(root: Path, apis: Collection[str]) -> Usage:
                 continue
             trees = [parse_source(path, text) for text in texts]
         except InputError as error:
-            usage.unread.append(f"Not read for --source: {error}")
+            usage.unread.append(UnreadSource(str(error)))
             continue
         aliases = _aliases(trees)
         usage.uses.extend(

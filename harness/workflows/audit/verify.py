@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from harness.basics.errors import InputError, Interrupted
 from harness.corpus.case import Role
+from harness.corpus.workspace import Workspace
 from harness.execution.findings import Observer
 from harness.expectations.affected import Answer, Basis, Ground, Judgement
 from harness.plan.options import Options
@@ -14,12 +15,13 @@ from harness.workflows.run import RunOptions, plan_run, run_plan
 from harness.workflows.shared.session import open_session
 
 
-def verified(found: Audit, shared: Options, observer: Observer) -> Audit:
+def verified(found: Audit, corpus: Workspace, shared: Options, observer: Observer) -> Audit:
+    """The audit, with what runs showed in place of what was inferred."""
     entries = [entry for entry in found.entries if entry.judgement.answer is not Answer.CLEAR]
     if not entries:
         return found
     shared, options = _options(found, entries, shared)
-    with open_session(shared, observer) as session:
+    with open_session(shared, observer, corpus) as session:
         run = run_plan(session, plan_run(session, options))
     if run.partial:
         raise Interrupted
@@ -41,8 +43,10 @@ def _options(
         *(name for observation in observations for name in observation.versions),
     }
     if loose := sorted(used & set(target.setup.loose)):
-        reason = target.setup.loose[loose[0]]
-        raise InputError(f"--verify: {reason}; add {loose[0]}==VERSION, or name an environment.")
+        raise InputError(
+            f"--verify: no one version of {loose[0]} was read; "
+            f"add {loose[0]}==VERSION, or name an environment."
+        )
     pinned = sorted(used & set(target.versions) - {"jax", "python"})
     shared = replace(
         shared,

@@ -37,7 +37,7 @@ function aliveOn(found, column) {
   return inGroups(grouped, alive);
 }
 
-function audited(rows, all, { pins, loose, isList }, names) {
+function audited(rows, all, { pins, loose, isList, text }, names, unread) {
   const given = names.filter((name) => pins.has(name)).map((name) => `${name} ${pins.get(name).join(".")}`).join(", ");
   const affected = `Found with ${given}`;
   const has = (name) => pins.has(name) || loose.includes(name);
@@ -52,9 +52,12 @@ function audited(rows, all, { pins, loose, isList }, names) {
   const number = (group) => found.filter((each) => each.group === group).length;
   const tested = [...new Set(all.map((row) => row.lanes))].flat().map(([column, , jax]) => jax || column);
   const notes = [
-    `Found ${number(affected) || "none"} of the ${rows.length} known bugs; ${number(UNDECIDED)} undecided.`,
+    unread.length && !number(affected)
+      ? cannotTell(unread)
+      : `Found ${number(affected) || "none"} of the ${rows.length} known bugs; ${number(UNDECIDED)} undecided.`,
     pins.has("jax") ? nearestText(pins.get("jax"), tested) : "Add jax==VERSION for the bugs of JAX itself.",
-    ...names.filter((name) => loose.includes(name)).map((name) => `${name} is not given as one release.`),
+    ...[...new Set([...names.filter((name) => loose.includes(name)), ...unread])].map((name) => `${name} is not given as one release.`),
+    /cuda|rocm|tpu\b/i.test(text) && "This answer is for the CPU.",
     "Only the packages that you name are looked at.",
   ];
   return { found: inGroups(found, affected), notice: notes.filter(Boolean).join(" ") };
@@ -71,8 +74,14 @@ function select(all, filters) {
   const fitting = ranked(query);
   // A message that happens to name a version is still a message.
   const isMessage = typed.words.trim() && fitting.length > 0;
+  const unread = unreadIn(typed, [...new Set(all.map((row) => row.library))].filter(Boolean));
   if (names.length && !isMessage) {
-    return audited(ranked(parseQuery(typed.words)).map(({ row }) => row), all, typed, names);
+    // Words that fit no case, like `pip install` or a marker, must not leave none to be found.
+    const narrowed = ranked(parseQuery(typed.words)).map(({ row }) => row);
+    return audited(narrowed.length ? narrowed : rows, all, typed, names, unread);
   }
-  return { found: filters.on && !filters.status ? aliveOn(fitting, filters.on) : fitting, notice: "" };
+  // It may be a file of pins that only the command can read.
+  const mayBePins = unread.length && (typed.isList || !fitting.length) && /\d\.\d/.test(typed.text);
+  const found = filters.on && !filters.status ? aliveOn(fitting, filters.on) : fitting;
+  return { found, notice: mayBePins ? cannotTell(unread) : "" };
 }

@@ -16,15 +16,32 @@ const releaseOf = (text) => (/^\d+(\.\d+)+$/.test(text) ? text.split(".").map(Nu
 function parsePins(typed) {
   const text = typed.trim().replace(/^v?(?=\d+(\.\d+)+$)/, "jax ");
   const pins = new Map();
-  const loose = [];
-  for (const [, given, operator, number, rest] of text.matchAll(PIN)) {
+  const loose = new Set();
+  for (const [, given, operator, number, rest] of text.replace(/(^|\s)#.*/g, "").matchAll(PIN)) {
     const name = given.toLowerCase().replace(/[_.]/g, "-");
-    if (/[<>~!]/.test(operator) || /^\.?(\*|dev|rc|a\d|b\d)/.test(rest)) loose.push(name);
-    else pins.set(name, releaseOf(number).slice(0, name === "python" ? 2 : undefined));
+    const release = releaseOf(number).slice(0, name === "python" ? 2 : undefined);
+    // To conda, jax=0.7 is any 0.7.x.
+    const isSeries = operator === "=" && release.length === 2 && name !== "python";
+    const isSecond = pins.has(name) && compareReleases(pins.get(name), release) !== 0;
+    if (isSeries || isSecond || /[<>~!]/.test(operator) || /^\.?(\*|dev|rc|a\d|b\d)/.test(rest)) loose.add(name);
+    else pins.set(name, release);
   }
+  for (const name of loose) pins.delete(name);
   const isList = text.includes("\n");
-  return { pins, loose, isList, words: isList ? "" : text.replace(PIN, "").replace(/[,;]/g, " ") };
+  return { pins, loose: [...loose], isList, text, words: isList ? "" : text.replace(PIN, "").replace(/[,;]/g, " ") };
 }
+
+// The libraries that a text names with no one version. With any, there is no all-clear.
+function unreadIn({ pins, isList, text }, libraries) {
+  const words = `-${text.toLowerCase().replace(/[^a-z]+/g, "-")}-`.replaceAll("-jaxlib-", "-jax-");
+  const named = libraries.filter((name) => words.includes(`-${name}-`));
+  // A list is a whole environment, and each of these libraries installs some JAX.
+  if (isList && named.length) named.push("jax");
+  return [...new Set(named)].filter((name) => !pins.has(name)).sort();
+}
+
+const cannotTell = (unread) =>
+  `Cannot tell: no one version of ${unread.join(", ")} was read. Type ${unread[0]}==VERSION, or give the file to jaxbugs audit.`;
 
 // [answer, basis, reason]
 function answerFor({ answers: table }, pins) {

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.basics.errors import InputError
-from harness.workflows.audit.pins import Pins
+from harness.workflows.audit.readers.formats import read_text
 from harness.workflows.audit.targets import read_targets
 
 LOCK = (
@@ -50,6 +50,6 @@ def test_pins_are_read_as_people_keep_them(tmp_path, name, saved):
 )
 def test_any_text_is_read_or_refused_by_name(text, name):
     try:
-        Pins().add_text(Path(name), text)
+        read_text(Path(name), text)
     except InputError as error:
         assert str(error).startswith(name)
