@@ -35,6 +35,8 @@ _SHAPE_AN_OUTCOME = (
     "processes/variables.py",
     "verdict/outcome.py",
     "verdict/printed.py",
+    "verdict/printed_times.py",
+    "verdict/printed_tokens.py",
 )
 
 

@@ -1,103 +1,91 @@
-"""Compares what two runs printed by its values, and not by their spelling. Pure.
+"""Compares what two environments printed by its values, and tells what it left out. Pure.
 
-`Array(2., dtype=float32, weak_type=True)` and `np.float32(2.0000002)` say the same.
-`0.0` and `2e-300` do not, nor do `[1 2]` and `[1. 2.]`.
+Noise is what differs between the runs of one environment, value by value. Nothing is taken for
+noise because of the words beside it.
 """
 
-import math
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
-from functools import cached_property, reduce
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import reduce
+from typing import NamedTuple
 
 from harness.verdict.outcome import CUT
+from harness.verdict.printed_lines import PrintedLine, first_values, last_values, paired_lines
+from harness.verdict.printed_tokens import ELLIPSIS, Kind, Token, is_close, token_lines
+from harness.verdict.printed_values import Match, Value, unusual_numbers
 
-TOLERANCE = 1e-5
-# Of an output that was cut in the middle, this many lines at each end are compared.
-END_LINES = 200
-
-_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_UNITS = {"ns": 1e-9, "us": 1e-6, "\u00b5s": 1e-6, "\u03bcs": 1e-6, "ms": 1e-3, "min": 60.0}
-_DURATION = re.compile(
-    rf"(?<![\w.])(?P<a>{_NUMBER}) ?(?P<unit>[num\u00b5\u03bc]?s|secs?|seconds?|min)\b"
-    rf"|\b(?:elapsed|took|seconds|runtime|duration|wall|latency)\b[^\d\n]{{0,20}}(?P<b>{_NUMBER})"
-    r"(?![\d.]* ?[a-z\u00b5\u03bc]*s\b)",
-    re.IGNORECASE,
-)
-_MASKS = (
-    (re.compile(r"\b\d{4}-\d\d-\d\d\b|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?"), "TIME"),
-    (_DURATION, "TIME"),
-    (re.compile(r"(?<![\w.])v?\d+\.\d+\.\d+[\w.+]*"), "VERSION"),
-    (re.compile(r"\b0x[0-9a-fA-F]{6,}\b"), "ADDRESS"),
-    (
-        re.compile(r"\b\w*Device\([^()]*\)|\bTFRT_CPU_\d+|\b(?:cpu|cuda|gpu)(?::\d+|\(id=\d+\))"),
-        "DEVICE",
-    ),
-    (re.compile(r"\S*/site-packages/\S*"), "PATH"),
-)
-# The lines of jax.print_environment_info(), and Python's own banner.
-_ABOUT_THE_MACHINE = re.compile(
-    r"(jax|jaxlib|numpy): +\d+\.\d+\.|python: +3\.|jax\.devices \(|device info:|process_count:"
-    r"|platform: |(JAX|XLA)_\w+=|.*\d+\.\d+\.\d+ .*\[(GCC|Clang)"
-)
-_TYPES = r"(?:b?float|u?int|complex)\d+\w*|bool_?"
-_TOKEN = re.compile(
-    rf"""(?P<spelling>,?\s*weak_type=\w+|\b(?:\w*Array|array|(?:np|numpy)\.str_)\(|\bnp\.(?=True|False))
-       | \b(?:np|numpy)\.(?P<scalar>{_TYPES})\(
-       | ,\s*(?P<key>dtype|shape)=(?P<stated>\([\d, ]*\)|[\w<>']+)(?=\s*[,)])
-       | (?P<number>[-+]?(?:(?<![\w.]){_NUMBER}(?![\d_a-ik-zA-Z])|\b(?:nan|inf)(?=j?\b)))
-       | (?P<word>True|False|\w+|\S)""",
-    re.VERBOSE,
-)
+# A cut may fall inside a number or a repr, so this many tokens on each side of it are left out.
+CUT_MARGIN = 8
+# In a shorter text, the mark of a cut is something that the program printed.
+SHORTEST_CUT = 1000
 
 
-@dataclass(frozen=True)
-class Token:
-    # A word or a sign; for a number, "float" or "int".
-    kind: str
-    number: str = ""
-    # What the repr says of the value that ends here, like its dtype. Only some reprs do.
-    stated: tuple[tuple[str, str], ...] = ()
-    # The numbers of one array share this, since they are steady or not together.
-    group: int = 0
-    is_steady: bool = True
+class Gap(StrEnum):
+    """Why something that was printed was not compared, or not to the letter."""
 
-    def agrees(self, other: "Token") -> bool:
-        theirs = dict(other.stated)
-        if any(theirs.get(key, value) != value for key, value in self.stated):
-            return False
-        return self.kind == other.kind and is_close(self.number, other.number)
+    NOISE = "noise"
+    LABEL = "label"
+    CUT = "cut"
+    ELIDED = "elided"
+    SPELLING = "spelling"
+    # With --compare time: a printed time other than the one that was followed.
+    OTHER_TIME = "other time"
 
 
-@dataclass(frozen=True)
-class PrintedLine:
-    """One printed line, or several where a bracket stays open."""
+class Uncompared(NamedTuple):
+    why: Gap
+    line: str = ""
+    # Which of the line's values; empty for all.
+    values: tuple[str, ...] = ()
 
-    text: str
-    # Indexes of the output's own lines.
-    rows: range
-    tokens: tuple[Token, ...]
-    # Even its words differ between runs.
-    is_erratic: bool = False
 
-    @cached_property
-    def wording(self) -> str:
-        return "" if self.is_erratic else " ".join("#" if t.number else t.kind for t in self.tokens)
+@dataclass
+class OutputComparison:
+    """What came of comparing one side's output with another's."""
+
+    # The lines of each side that differ.
+    differences: list[tuple[Sequence[PrintedLine], Sequence[PrintedLine]]] = field(
+        default_factory=list
+    )
+    # How many numbers, truth values and hex values were the same, and how many lines without any.
+    same_values: int = 0
+    same_sentences: int = 0
+    # Numbers other than times that were left out as noise.
+    noisy_numbers: int = 0
+    uncompared: list[Uncompared] = field(default_factory=list)
 
     @property
-    def is_steady(self) -> bool:
-        return not self.is_erratic and all(token.is_steady for token in self.tokens)
+    def is_telling(self) -> bool:
+        """Whether anything of substance was compared. Headings above noise are not."""
+        if self.differences or self.same_values:
+            return True
+        return bool(self.same_sentences) and not self.noisy_numbers
 
-    def agrees(self, other: "PrintedLine") -> bool:
-        """Whether a line of the same wording has the same values, and wavers in the same ones."""
-        may_be_a_time = bool(re.search(r"\btime\b", self.text, re.IGNORECASE))
-        return self.is_erratic or all(
-            mine.agrees(theirs)
-            if mine.is_steady and theirs.is_steady
-            else mine.is_steady == theirs.is_steady or may_be_a_time
-            for mine, theirs in zip(self.tokens, other.tokens, strict=True)
+    def add(self, mine: PrintedLine, theirs: PrintedLine) -> None:
+        """Compares two lines that stand in the same place."""
+        by_match: dict[Match, list[Value]] = {match: [] for match in Match}
+        for value, match in mine.matches(theirs):
+            by_match[match].append(value)
+        same = [value.first for value in by_match[Match.SAME]]
+        gaps = [
+            Uncompared(why, mine.text, tuple(value.first.text for value in by_match[match]))
+            for why, match in ((Gap.NOISE, Match.NOISE), (Gap.LABEL, Match.LABEL))
+            if by_match[match]
+        ]
+        if by_match[Match.CHANGED]:
+            self.differences.append(([mine], [theirs]))
+        elif not gaps and mine.text != theirs.text and len(mine.text) < SHORTEST_CUT:
+            self.uncompared.append(Uncompared(Gap.SPELLING, mine.text))
+        if any(token.array and token.text == ELLIPSIS for token in same):
+            gaps.append(Uncompared(Gap.ELIDED, mine.text))
+        self.uncompared += gaps
+        self.same_values += sum(map(_is_a_result, same))
+        self.noisy_numbers += sum(
+            value.is_number and value.first.kind is not Kind.TIME for value in by_match[Match.NOISE]
         )
+        if not gaps and all(token.kind is Kind.WORD for token in same):
+            self.same_sentences += any(token.text.isalnum() for token in same)
 
 
 @dataclass(frozen=True)
@@ -107,37 +95,51 @@ class Printout:
     # Of the first run.
     text: str
     lines: tuple[PrintedLine, ...]
+    # Where the middle was cut out, the lines after the cut. `lines` has those before it.
+    tail: tuple[PrintedLine, ...] | None = None
+    # The lines of jax.print_environment_info().
+    about_the_machine: tuple[PrintedLine, ...] = ()
 
     @classmethod
     def of(cls, *texts: str) -> "Printout":
-        return reduce(cls.joined, (cls(text, tuple(_lines(text))) for text in texts))
+        """Reads the outputs of repeated runs."""
+        return reduce(cls.joined, map(_read, texts))
+
+    @property
+    def all_lines(self) -> tuple[PrintedLine, ...]:
+        return self.lines + (self.tail or ())
 
     def joined(self, again: "Printout") -> "Printout":
         """Takes in another run of the same environment. What differs between them is noise."""
-        lines: list[PrintedLine] = []
-        for is_alike, mine, theirs in self._aligned(again):
-            if is_alike:
-                lines += map(_joined, mine, theirs)
-            elif not (lines and lines[-1].is_erratic):
-                lines.append(replace([*mine, *theirs][0], rows=_rows(mine), is_erratic=True))
-        return Printout(self.text, tuple(lines))
+        lines, *tail = (tuple(_joined(*part)) for part in self._common_parts(again))
+        return replace(self, lines=lines, tail=tail[0] if tail else None)
 
-    def differences(
-        self, other: "Printout"
-    ) -> Iterator[tuple[Sequence[PrintedLine], Sequence[PrintedLine]]]:
-        for is_alike, mine, theirs in self._aligned(other):
-            if not is_alike:
-                yield mine, theirs
-                continue
-            yield from (([a], [b]) for a, b in zip(mine, theirs, strict=True) if not a.agrees(b))
+    def compared(self, other: "Printout") -> OutputComparison:
+        """Compares it with another side, and keeps account of all that could not be compared."""
+        found = OutputComparison()
+        parts = self._common_parts(other)
+        for mine, theirs in parts:
+            _compare(mine, theirs, found)
+        if len(parts) > 1:
+            found.uncompared.append(Uncompared(Gap.CUT))
+        own, others = ([line.text for line in each.about_the_machine] for each in (self, other))
+        unlike = [text for text in own + others if text not in own or text not in others]
+        found.uncompared += [Uncompared(Gap.LABEL, text) for text in unlike]
+        return found
+
+    def agrees(self, other: "Printout") -> bool:
+        """Whether no difference shows. Not `==`, since closeness is not transitive."""
+        return not self.compared(other).differences
 
     def rows_unlike(self, other: "Printout") -> set[int]:
-        return {row for mine, _ in self.differences(other) for line in mine for row in line.rows}
+        """The rows of its text whose values differ on the other side."""
+        differences = self.compared(other).differences
+        return {row for mine, _ in differences for line in mine for row in line.rows}
 
     def ignored(self, other: "Printout") -> list[str]:
         """This one's lines that read otherwise in the other, or between runs, and did not count."""
         counted, theirs = self.rows_unlike(other), set(other.text.split("\n"))
-        wavering = {row for line in self.lines if not line.is_steady for row in line.rows}
+        wavering = {row for line in self.all_lines if not line.is_steady for row in line.rows}
         return [
             text
             for row, text in enumerate(self.text.split("\n"))
@@ -146,130 +148,104 @@ class Printout:
 
     def shows(self, wanted: str) -> bool:
         """Whether the wanted words and values stand in a line, in that order and side by side."""
-        return all(any(_has(line, part) for line in self.lines) for part in _lines(wanted))
+        lines, parts = self.all_lines + self.about_the_machine, _read(wanted)
+        return all(
+            any(_has(line, part) for line in lines)
+            for part in parts.all_lines + parts.about_the_machine
+        )
 
-    def agrees(self, other: "Printout") -> bool:
-        """Whether both have the same values. Not `==`, since closeness is not transitive."""
-        return not any(self.differences(other))
-
-    def _aligned(
+    def _common_parts(
         self, other: "Printout"
-    ) -> Iterator[tuple[bool, Sequence[PrintedLine], Sequence[PrintedLine]]]:
-        mine, theirs = ([line.wording for line in each.lines] for each in (self, other))
-        if mine == theirs:
-            yield True, self.lines, other.lines
-            return
-        for tag, a, b, c, d in SequenceMatcher(None, mine, theirs).get_opcodes():
-            yield tag == "equal", self.lines[a:b], other.lines[c:d]
+    ) -> list[tuple[Sequence[PrintedLine], Sequence[PrintedLine]]]:
+        """Both outputs whole; or, if one was cut, as much of their starts and ends as both have."""
+        cut = [each for each in (self, other) if each.tail is not None]
+        if not cut:
+            return [(self.lines, other.lines)]
+        start = min(_count_values(each.lines) for each in cut)
+        end = min(_count_values(each.tail or ()) for each in cut)
+        return [
+            (first_values(self.lines, start), first_values(other.lines, start)),
+            (last_values(self.all_lines, end), last_values(other.all_lines, end)),
+        ]
 
 
-def is_close(first: str, second: str) -> bool:
-    """Whether two numbers agree to their digits. Zero, infinity and NaN equal only their like."""
-    if first == second or (first + second).count("nan") == 2:
-        return True
-    a, b = float(first), float(second)
-    if not (a and b and math.isfinite(a) and math.isfinite(b)):
-        return repr(a) == repr(b)
-    if _is_int(first) and _is_int(second):
-        return int(first) == int(second)
-    return math.isclose(a, b, rel_tol=max(TOLERANCE, min(_last_digit(first), _last_digit(second))))
+def _read(text: str) -> Printout:
+    rows = text.split("\n")
+    cuts = [n for n, row in enumerate(rows) if row == CUT and len(text) >= SHORTEST_CUT]
+    machine: list[PrintedLine] = []
+
+    def lines(span: range) -> list[PrintedLine]:
+        kept: list[PrintedLine] = []
+        for line in token_lines(rows, span):
+            (machine if line.is_about_the_machine else kept).append(PrintedLine.of(line))
+        return kept
+
+    if not cuts:
+        return Printout(text, tuple(lines(range(len(rows)))), None, tuple(machine))
+    head, tail = lines(range(cuts[0])), lines(range(cuts[-1] + 1, len(rows)))
+    head = first_values(head, _count_values(head) - CUT_MARGIN)
+    tail = last_values(tail, _count_values(tail) - CUT_MARGIN)
+    return Printout(text, tuple(head), tuple(tail), tuple(machine))
 
 
-def durations(text: str) -> list[tuple[float, str]]:
-    """Each time that a text tells, in seconds, with its line."""
-    return [
-        (float(found["a"] or found["b"]) * _UNITS.get((found["unit"] or "").lower(), 1.0), line)
-        for line in text.split("\n")
-        for found in _DURATION.finditer(line[:1000])
-    ]
+def _count_values(lines: Iterable[PrintedLine]) -> int:
+    return sum(len(line.values) for line in lines)
 
 
-def _is_int(number: str) -> bool:
-    return number.lstrip("+-").isdigit() and len(number) < 100
+def _joined(lines: Sequence[PrintedLine], again: Sequence[PrintedLine]) -> Iterator[PrintedLine]:
+    yield from (line for line in lines if line.is_erratic)
+    yield from (replace(line, rows=range(0)) for line in again if line.is_erratic)
+    for mine, theirs in paired_lines(_regular(lines), _regular(again)):
+        if len(mine) == len(theirs):
+            yield from map(PrintedLine.joined, mine, theirs)
+        else:
+            yield from (replace(line, is_erratic=True) for line in mine)
+            yield from (replace(line, is_erratic=True, rows=range(0)) for line in theirs)
 
 
-def _last_digit(number: str) -> float:
-    """What one step of the last printed digit is worth, if there are enough to hold noise."""
-    digits = re.sub(r"\D", "", number.lower().partition("e")[0]).lstrip("0")[:17]
-    return 1.01 / int(digits) if len(digits) >= 4 else 0.0
+def _regular(lines: Sequence[PrintedLine]) -> list[PrintedLine]:
+    return [line for line in lines if not line.is_erratic]
+
+
+def _compare(
+    lines: Sequence[PrintedLine], others: Sequence[PrintedLine], found: OutputComparison
+) -> None:
+    own, foreign = ([line for line in side if line.is_erratic] for side in (lines, others))
+    if bool(own) != bool(foreign) or _unusual_in(own) != _unusual_in(foreign):
+        found.differences.append((own, foreign))
+    else:
+        found.uncompared += [Uncompared(Gap.NOISE, line.text) for line in own + foreign]
+        found.noisy_numbers += sum(v.is_number for line in own + foreign for v in line.values)
+    # Where the number of like lines wavers, one side may have had more of them in all its runs.
+    come_and_go = {line.wording for line in own + foreign}
+    for mine, theirs in paired_lines(_regular(lines), _regular(others)):
+        stretch = [*mine, *theirs]
+        if len(mine) == len(theirs):
+            for pair in zip(mine, theirs, strict=True):
+                found.add(*pair)
+        elif all(line.wording in come_and_go for line in stretch) and not _unusual_in(stretch):
+            found.uncompared += [Uncompared(Gap.NOISE, line.text) for line in stretch]
+        else:
+            found.differences.append((mine, theirs))
+
+
+def _unusual_in(lines: Sequence[PrintedLine]) -> set[str]:
+    return unusual_numbers([t for line in lines for value in line.values for t in value.readings])
+
+
+def _is_a_result(token: Token) -> bool:
+    is_hex = token.kind is Kind.WORD and token.text.startswith("0x")
+    return token.kind in (Kind.INT, Kind.FLOAT) or is_hex or token.text in ("True", "False")
 
 
 def _has(line: PrintedLine, part: PrintedLine) -> bool:
-    def fits(mine: Token, wanted: Token) -> bool:
+    def fits(value: Value, wanted_value: Value) -> bool:
+        mine, wanted = value.first, wanted_value.first
         # Who expects 8 is content with 8.0.
-        return mine.agrees(
-            replace(wanted, kind=mine.kind) if mine.number and wanted.number else wanted
-        )
+        if mine.is_number and wanted.is_number:
+            return mine.states_alike(wanted) and is_close(mine.text, wanted.text)
+        return mine.states_alike(wanted) and mine.text == wanted.text
 
-    size = len(part.tokens)
-    spans = (line.tokens[start : start + size] for start in range(len(line.tokens) - size + 1))
-    return any(all(map(fits, span, part.tokens)) for span in spans)
-
-
-def _rows(lines: Sequence[PrintedLine]) -> range:
-    return range(lines[0].rows.start, lines[-1].rows.stop) if lines else range(0)
-
-
-def _joined(line: PrintedLine, again: PrintedLine) -> PrintedLine:
-    pairs = zip(line.tokens, again.tokens, strict=False)
-    wavering = {a.group for a, b in pairs if a.number and not (b.is_steady and a.agrees(b))}
-    tokens = (
-        replace(t, is_steady=False) if t.number and t.group in wavering else t for t in line.tokens
-    )
-    return replace(line, tokens=tuple(tokens))
-
-
-def _lines(text: str) -> Iterator[PrintedLine]:
-    rows = text.split("\n")
-    cut = rows.index(CUT) if CUT in rows else None
-    start = 0
-    while start < len(rows):
-        stop, depth = start + 1, _depth(rows[start])
-        # An array's further rows are indented.
-        while depth > 0 and stop < len(rows) and rows[stop][:1] in ("", " "):
-            stop, depth = stop + 1, depth + _depth(rows[stop])
-        whole = " ".join(rows[start:stop]).strip()
-        is_at_an_end = (
-            cut is None
-            or start < min(END_LINES, cut - 1)
-            or start > max(len(rows) - END_LINES, cut + 1)
-        )
-        if whole and is_at_an_end and not _ABOUT_THE_MACHINE.match(whole[:300]):
-            yield PrintedLine(whole, range(start, stop), tuple(_tokens(whole)))
-        start = stop
-
-
-def _depth(row: str) -> int:
-    return sum(map(row.count, "([")) - sum(map(row.count, ")]"))
-
-
-def _tokens(line: str) -> list[Token]:
-    for pattern, name in _MASKS:
-        line = pattern.sub(f" {name} ", line)
-    tokens: list[Token] = []
-    # For each open parenthesis: None if it is the value's own, else what its repr states.
-    wrappers: list[list[tuple[str, str]] | None] = []
-    brackets = group = 0
-    for found in _TOKEN.finditer(line.replace("True_", "True").replace("False_", "False")):
-        word, number = found["word"], found["number"]
-        if found["scalar"] or (found["spelling"] or "").endswith("("):
-            wrappers.append([("dtype", found["scalar"])] if found["scalar"] else [])
-        elif found["key"] and wrappers and wrappers[-1] is not None:
-            wrappers[-1].append((found["key"], found["stated"]))
-        elif found["key"]:
-            tokens.append(Token(f"{found['key']}={found['stated']}"))
-        elif number:
-            if not brackets:
-                group += 1
-            tokens.append(Token("int" if _is_int(number) else "float", number, group=group))
-        elif word == ")" and wrappers and (stated := wrappers.pop()) is not None:
-            tokens[-1:] = [replace(token, stated=tuple(stated)) for token in tokens[-1:]]
-        elif word and not (word == "," and brackets):
-            if word == "(":
-                wrappers.append(None)
-            elif word == "[":
-                group, brackets = (group if brackets else group + 1), brackets + 1
-            elif word == "]" and brackets:
-                brackets -= 1
-            tokens.append(Token(word))
-    return tokens
+    size = len(part.values)
+    spans = (line.values[start : start + size] for start in range(len(line.values) - size + 1))
+    return any(all(map(fits, span, part.values)) for span in spans)

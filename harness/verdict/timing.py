@@ -1,16 +1,17 @@
 """Tells from repeated timings whether one environment is slower than another. Pure."""
 
-import re
-from dataclasses import dataclass
-from enum import StrEnum
+from dataclasses import dataclass, replace
+from enum import Enum, StrEnum, auto
 from statistics import median
 
 from harness.basics.patterns import last_group
 from harness.verdict.outcome import Outcome
-from harness.verdict.printed import durations
+from harness.verdict.printed_times import last_step, printed_times
 
 # Below this a clock's reading is rounding, and a ratio would have no meaning.
 SHORTEST = 1e-9
+# A time of fewer steps of its last digit than this is mostly rounding.
+COARSE_STEPS = 5
 
 
 class Pace(StrEnum):
@@ -20,21 +21,58 @@ class Pace(StrEnum):
     UNKNOWN = "cannot tell"
 
 
+class Obstacle(Enum):
+    """Why a comparison cannot tell. reports/output_diff.py has the words for each."""
+
+    SCATTER = auto()
+    BUSY = auto()
+    COARSE = auto()
+    TWO_CLOCKS = auto()
+    NO_TIME = auto()
+    # The ends of a stretch differ, though no step between them does.
+    GRADUAL_TIME = auto()
+    GRADUAL_OUTPUT = auto()
+    NO_STEADY_VALUE = auto()
+
+
+class Clock(StrEnum):
+    """Where a timing comes from."""
+
+    METRIC = "metric"
+    PRINTED = "printed"
+    PROCESS = "process"
+
+
 @dataclass(frozen=True)
 class Timing:
     """The timings of one environment."""
 
     samples: tuple[float, ...]
     factor: float
-    # What was timed, in words.
-    source: str = ""
+    clock: Clock = Clock.PROCESS
+    # What one step of the last printed digit is worth.
+    step: float = 0.0
+    # The line that the time stands in, and those of the printed times that were not used.
+    line: str = ""
+    other_lines: tuple[str, ...] = ()
 
     @property
     def median(self) -> float:
-        return median(self.samples)
+        """For a printed zero, the most that it can stand for."""
+        return max(median(self.samples), self.step / 2, SHORTEST)
+
+    @property
+    def least(self) -> float:
+        """The shortest that a run may have taken, before its time was rounded."""
+        return max(min(self.samples) - self.step / 2, SHORTEST)
+
+    @property
+    def most(self) -> float:
+        return max(max(self.samples) + self.step / 2, SHORTEST)
 
     def joined(self, again: "Timing") -> "Timing":
-        return Timing(self.samples + again.samples, self.factor, self.source)
+        # `round` drops trailing zeros, so the finest step is the true one.
+        return replace(self, samples=self.samples + again.samples, step=min(self.step, again.step))
 
     def agrees(self, other: "Timing") -> bool:
         """Whether the medians lie within the factor. Not `==`, since that is not transitive."""
@@ -56,15 +94,17 @@ class Ratio:
 
     @property
     def low(self) -> float:
-        return min(self.after.samples) / max(self.before.samples)
+        return self.after.least / self.before.most
 
     @property
     def high(self) -> float:
-        return max(self.after.samples) / min(self.before.samples)
+        return self.after.most / self.before.least
 
     @property
     def pace(self) -> Pace:
         """Slower or faster if every run says so: by the whole factor if busy, else by half."""
+        if self.before.clock is not self.after.clock:
+            return Pace.UNKNOWN
         factor = self.before.factor
         margin = factor if self.was_busy else factor**0.5
         if self.median >= factor and self.low >= margin:
@@ -73,23 +113,34 @@ class Ratio:
             return Pace.FASTER
         reach = factor * factor / margin
         is_within = self.before.agrees(self.after) and 1 / reach < self.low and self.high < reach
-        return Pace.SAME if is_within else Pace.UNKNOWN
+        return Pace.SAME if is_within and not self._has_a_zero else Pace.UNKNOWN
+
+    @property
+    def obstacle(self) -> Obstacle:
+        """Why the pace is unknown, where it is."""
+        if self.before.clock is not self.after.clock:
+            return Obstacle.TWO_CLOCKS
+        if any(side.step * COARSE_STEPS > side.median for side in (self.before, self.after)):
+            return Obstacle.COARSE
+        return Obstacle.BUSY if self.was_busy else Obstacle.SCATTER
+
+    @property
+    def _has_a_zero(self) -> bool:
+        return not (median(self.before.samples) and median(self.after.samples))
 
 
 def timing_of(outcome: Outcome, metric: str, factor: float) -> Timing | None:
     """The number that `metric` finds, else the last time that was printed, else the process's."""
     if metric:
+        number = last_group(metric, outcome.printed)
         try:
-            seconds, source = float(last_group(metric, outcome.printed)), "the number of --metric"
+            timing = Timing((float(number),), factor, Clock.METRIC, last_step(number))
         except ValueError:
             return None
-    elif told := durations(outcome.printed) or _called_time(outcome.printed):
-        seconds, source = told[-1][0], f"the printed time in {told[-1][1].strip()[:80]!r}"
+    elif told := list(printed_times(outcome.printed)):
+        *others, last = told
+        lines = tuple(dict.fromkeys(time.line for time in others))
+        timing = Timing((last.seconds,), factor, Clock.PRINTED, last.step, last.line, lines)
     else:
-        seconds, source = outcome.duration, "the whole process, with its imports"
-    return Timing((max(seconds, SHORTEST),), factor, source) if 0 <= seconds < 1e300 else None
-
-
-def _called_time(text: str) -> list[tuple[float, str]]:
-    found = re.finditer(r"(?im)^.{0,60}\btime\b[^\d\n]{0,20}(\d+\.\d+(?:e-?\d+)?)\s*$", text)
-    return [(float(each[1]), each[0]) for each in found]
+        timing = Timing((outcome.duration,), factor)
+    return timing if 0 <= timing.samples[0] < 1e200 and timing.step < 1e200 else None

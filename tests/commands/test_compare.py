@@ -24,6 +24,34 @@ def test_run_and_bisect_show_where_the_output_changed(project):
     assert "noise: 'jax 0.6.0 draw" in printed and "ixed" not in printed
 
 
+def test_no_change_comes_with_what_was_left_out_or_is_cannot_tell(project):
+    code = """
+        import jax, random, uuid
+        def test_beside_an_id(): print(uuid.uuid4(), "loss", jax.release[1] * 1.5)
+        def test_steady(): print("jax", jax.__version__, "drew", random.random(), "of", 3)
+        def test_noise(): print("loss", random.uniform(1, 2))
+    """
+    project.write("s.py", code)
+    bisect = ("bisect", "s.py", "--compare", "output", "--from", "0.6.0")
+    answer = json.loads(project.jaxbugs(*bisect, "--json", code=3).stdout)
+    assert [change["scenario"] for change in answer["changes"]] == ["test_beside_an_id"]
+    [doubt] = answer["cannot_tell"]
+    assert doubt.startswith("test_noise from 0.6.0 to 0.7.0: no steady value")
+    steady = answer["scope"]["test_steady"]
+    assert steady["same_values"] == 1
+    assert [gap["why"] for gap in steady["uncompared"]] == ["noise", "label"]
+    check = ("check", "s.py", "--compare", "output", "--jax", "0.6.0", "--fix", "jax==0.7.0")
+    said = project.jaxbugs(*check, "--scenario", "test_steady", code=1).stdout
+    assert "(left out: label, noise)" in said and "as noise: 'jax 0.6.0 drew" in said
+    assert "cannot tell" in project.jaxbugs(*check, "--scenario", "test_noise", code=3).stdout
+
+
+def test_a_time_that_rounds_to_zero_cannot_tell(project):
+    project.write("s.py", 'import jax\nprint("took 0.00 s")')
+    said = project.jaxbugs("bisect", "s.py", "--compare", "time", "--from", "0.6.0", code=3).stdout
+    assert "too few digits" in said and "No change" not in said
+
+
 def test_a_changed_output_is_fixed_only_if_the_user_says_what_is_right(project):
     project.write("s.py", WRONG)
     check = ("check", "s.py", "--jax", "0.5.0", "--compare", "output", "--json", "--fix")

@@ -3,22 +3,24 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import groupby
+from statistics import median
 
 from harness.corpus.case import Rule
 from harness.corpus.conditions import VersionClause
 from harness.reports.output_diff import (
+    scope_json,
+    scope_lines,
     describe_ratio,
-    ignored_line,
+    obstacle_text,
     printed_json,
     ratio_json,
     side_by_side,
 )
 from harness.reports.wording import describe_moves, first_line
 from harness.verdict.behaviour import Behaviour
-from harness.verdict.printed import Printout
 from harness.verdict.status import Status
 from harness.verdict.timing import Timing
-from harness.workflows.bisect.bisection import TimingDoubt, Transition
+from harness.workflows.bisect.bisection import Doubt, Transition
 from harness.workflows.bisect.workflow import Timeline
 
 
@@ -50,6 +52,7 @@ def as_json(timeline: Timeline) -> dict[str, object]:
         "package": timeline.package,
         "changes": [change_json(timeline, change) for change in timeline.changes],
         "cannot_tell": list(map(doubt_text, timeline.doubts)),
+        "scope": {name: scope_json(timeline.scope(name)) for name in timeline.searches},
         "tested": [labels[point] for point in timeline.tested],
         "untested": [labels[point] for point in _untested(timeline)],
         "unstable": [name for name, search in timeline.searches.items() if search.is_unsteady],
@@ -72,30 +75,25 @@ def timeline_lines(timeline: Timeline) -> Iterator[str]:
             yield from _describe(timeline, change)
         if search.is_unsteady:
             yield "  Two runs of one environment disagreed; give the scenario a `repeat`."
-        printouts = [
-            s.measure for _, s in sorted(search.states.items()) if isinstance(s.measure, Printout)
-        ]
-        if printouts and not changes:
-            yield from (f"  {line}" for line in ignored_line(printouts[0], printouts[-1]))
-        if not changes and not search.gave_up and not timeline.doubts:
+        doubts = [doubt for doubt in timeline.doubts if doubt.scenario == name]
+        yield from (f"  Cannot tell: {doubt_text(doubt)}." for doubt in doubts)
+        if not changes and not search.gave_up and not doubts:
             yield "  No change among these." if search.evidence else "  Nothing could be tested."
+        yield from (f"  {line}" for line in scope_lines(timeline.scope(name)))
         if search.evidence and not search.is_unsteady and (rules := timeline.rules.get(name)):
             yield from ("  known_failures = [", *(f"    {rule}," for rule in rules), "  ]")
         yield ""
-    yield from (f"Cannot tell: {doubt_text(doubt)}." for doubt in timeline.doubts)
     untested = _untested(timeline)
     yield f"Tested {len(timeline.tested)} of {len(timeline.labels)}." + (
         f" Not tested: {_ranges(timeline.labels, untested)}." if untested else ""
     )
 
 
-def doubt_text(doubt: TimingDoubt) -> str:
-    """Where the timings could not tell, and why."""
-    if doubt.is_one_step:
-        why = "the machine was busy" if doubt.was_busy else "the timings scatter"
-        return f"{doubt.scenario} between {doubt.first} and {doubt.last}: {why}"
-    why = "no single step reaches --factor" if doubt.is_gradual else "the timings scatter"
-    return f"{doubt.scenario} from {doubt.first} to {doubt.last}: {why}"
+def doubt_text(doubt: Doubt) -> str:
+    """Where --compare could not tell, and why."""
+    first, last = _short(doubt.first), _short(doubt.last)
+    span = f"between {first} and {last}" if doubt.is_one_step else f"from {first} to {last}"
+    return f"{doubt.scenario} {span}: {obstacle_text(doubt.obstacle)}"
 
 
 def _as_table(rule: Rule) -> dict[str, object]:
@@ -147,7 +145,7 @@ def _describe(timeline: Timeline, change: Transition) -> Iterator[str]:
 
 def _words(state: Behaviour) -> str:
     if isinstance(state.measure, Timing):
-        return f"{state.status} ({state.measure.median:.2g})"
+        return f"{state.status} ({median(state.measure.samples):.2g})"
     reason = state.signature_text if state.is_evidence else ""
     if not state.status.ran:
         reason = " ".join(state.detail.splitlines())

@@ -5,9 +5,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 
 from harness.reports.console import Heading, Part, Rows, one_line
-from harness.reports.output_diff import describe_ratio, printed_json, ratio_json, side_by_side
+from harness.reports.output_diff import (
+    scope_json,
+    scope_lines,
+    describe_ratio,
+    obstacle_text,
+    printed_json,
+    ratio_json,
+    side_by_side,
+)
 from harness.reports.wording import code, describe_moves, look_of
 from harness.verdict.behaviour import Behaviour
+from harness.verdict.printed import Gap
 from harness.verdict.status import Status
 from harness.workflows.check.comparison import Comparison
 from harness.workflows.check.conclusion import Pair, Shift, Why
@@ -39,6 +48,8 @@ def as_json(check: Check) -> dict[str, object]:
                 "before": printed_json(each.before, each.after),
                 "after": printed_json(each.after, each.before),
                 "time": each.ratio and ratio_json(each.ratio),
+                "cannot_tell": each.obstacle and obstacle_text(each.obstacle),
+                "scope": scope_json(each.scope),
             }
             for each in check.measured
         ],
@@ -152,6 +163,7 @@ def _measures(check: Check) -> Iterator[str]:
         yield from side_by_side(sides)
         if each.ratio:
             yield f"After the change, {each.scenario} took {describe_ratio(each.ratio)}"
+        yield from scope_lines(each.scope)
 
 
 def _runs(counts: Counts) -> str:
@@ -247,15 +259,19 @@ def _ground(check: Check) -> str:
                 "is right; say so with --expect TEXT"
             )
         case Why.SAME_OUTPUT:
-            return "the output has the same values after the change"
+            return f"the output has the same values after the change{_left_out(check)}"
         case Why.FASTER:
             return f"it is at least {reason.factor:g} times faster after the change"
         case Why.NOT_FASTER:
             return f"it is not {reason.factor:g} times faster after the change"
-        case Why.SCATTER:
-            return "cannot tell, since the timings scatter"
-        case Why.NO_TIME:
-            return "cannot tell, since a run gave no time"
+        case Why.CANNOT_TELL:
+            return f"cannot tell of {reason.about[0]}, since {obstacle_text(reason.obstacle)}"
+
+
+def _left_out(check: Check) -> str:
+    scopes = filter(None, (each.scope for each in check.measured))
+    gaps = {gap.why for each in scopes for gap in each.uncompared} - {Gap.SPELLING}
+    return f", as far as it was compared (left out: {', '.join(sorted(gaps))})" if gaps else ""
 
 
 def _says(pair: Pair, side: Behaviour) -> str:

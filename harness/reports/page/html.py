@@ -52,7 +52,11 @@ def render_page(run: Run, in_progress: bool = False) -> str:
         summarize_scenario=summarize_scenario,
         usual_failure=_usual_failure,
         marks=lambda results: _marks(results, changed),
-        printing_otherwise=[groups[0][0][0] for groups in printed_versions(run) if len(groups) > 1],
+        printing_otherwise=[
+            groups[0][0][0]
+            for groups in printed_versions(run)
+            if any(marked for _, marked in groups)
+        ],
         cell_link=_cell_link,
         link_label=_link_label,
     )

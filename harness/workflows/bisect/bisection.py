@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from typing import Literal
 
 from harness.corpus.case import Scenario
@@ -10,8 +11,9 @@ from harness.environments.resolver import JAX_WHEELS
 from harness.execution.findings import Finding
 from harness.plan.jobs import Job
 from harness.verdict.behaviour import Behaviour
+from harness.verdict.printed import Printout
 from harness.verdict.status import Status
-from harness.verdict.timing import Pace, Ratio, Timing
+from harness.verdict.timing import Obstacle, Pace, Ratio, Timing
 from harness.workflows.bisect.commits import Commits
 from harness.workflows.bisect.releases import Candidates
 from harness.workflows.bisect.repository import Commit
@@ -43,16 +45,14 @@ class Transition:
 
 
 @dataclass(frozen=True)
-class TimingDoubt:
-    """A stretch over which the timings could not tell whether a scenario's pace changed."""
+class Doubt:
+    """A stretch over which --compare could not tell whether a scenario changed."""
 
     scenario: str
     first: str
     last: str
+    obstacle: Obstacle
     is_one_step: bool = False
-    was_busy: bool = False
-    # The ends differ by the factor, though no step between them does.
-    is_gradual: bool = False
 
 
 class Bisection:
@@ -75,7 +75,7 @@ class Bisection:
         self.findings: dict[int, Finding] = {}
         # The runs of a newer release among an older one's companions.
         self.crossed: list[Finding] = []
-        self.doubts: list[TimingDoubt] = []
+        self.doubts: list[Doubt] = []
         self._comparing = comparing
         self._session = session
         self._job = cache(line.job)
@@ -92,7 +92,9 @@ class Bisection:
         explained = (self._timed(name, before, after) for before, after, name in sorted(changes))
         self.changes = [change for change in explained if change]
         if self._comparing.by == TIME:
-            self.doubts += filter(None, map(self._doubt_of, self.searches))
+            self.doubts += filter(None, map(self._doubt_of_time, self.searches))
+        if self._comparing.by == OUTPUT:
+            self.doubts += filter(None, map(self._doubt_of_output, self.searches))
 
     def _try(self, names: Mapping[int, Sequence[str]]) -> None:
         if self._comparing.by == TIME:
@@ -126,6 +128,15 @@ class Bisection:
             return Behaviour(Status.SKIPPED, detail="it printed no number that --metric finds")
         return state
 
+    def _measured_again(self, first: Finding, name: str) -> Behaviour:
+        """Its state. With --compare, further runs show what wavers."""
+        state = self._state(first, name)
+        for _ in range(FIRST_RUNS[self._comparing.by] if self._comparing.by else 0):
+            [rerun] = self._session.run([first.job.only([name])], again=True)
+            again = replace(first, outcomes=first.outcomes | rerun.outcomes)
+            state = state.joined(self._state(again, name))
+        return state
+
     def _timed(self, name: str, before: int, after: int) -> Transition | None:
         """A change of time stands only if new runs of its two sides, in turns, bear it out."""
         states = self.searches[name].states
@@ -136,25 +147,44 @@ class Bisection:
             return replace(self._explain(name, before, after), ratio=ratio)
         ends = self.line.labels[before], self.line.labels[after]
         if not ratio or ratio.pace is Pace.UNKNOWN:
-            was_busy = ratio is not None and ratio.was_busy
-            self.doubts.append(TimingDoubt(name, *ends, is_one_step=True, was_busy=was_busy))
+            obstacle = ratio.obstacle if ratio else Obstacle.NO_TIME
+            self.doubts.append(Doubt(name, *ends, obstacle, is_one_step=True))
         return None
 
-    def _doubt_of(self, name: str) -> TimingDoubt | None:
+    def _doubt_of_time(self, name: str) -> Doubt | None:
         """Where no step was found, "no change" needs all the timings to lie close together."""
         states, labels = self.searches[name].states, self.line.labels
         timings = {p: s.measure for p, s in states.items() if isinstance(s.measure, Timing)}
-        if not timings or any(change.scenario == name for change in self.changes):
+        answered = {each.scenario for each in self.changes} | {d.scenario for d in self.doubts}
+        if len(timings) < 2 or name in answered:
             return None
-        ends = (pick(timings, key=lambda point: timings[point].median) for pick in (min, max))
-        first, last = sorted(ends)
-        if first == last or Ratio(timings[first], timings[last]).pace is Pace.SAME:
+        if len({timing.clock for timing in timings.values()}) > 1:
+            return Doubt(name, labels[min(timings)], labels[max(timings)], Obstacle.TWO_CLOCKS)
+        by_time = sorted(timings, key=lambda point: (timings[point].median, point))
+        first, last = sorted((by_time[0], by_time[-1]))
+        if Ratio(timings[first], timings[last]).pace is Pace.SAME:
             return None
         ratio = self._comparing.ratio(self._session, self._job(first), self._job(last), name)
-        if ratio and ratio.pace is Pace.SAME:
+        if ratio is None:
+            return Doubt(name, labels[first], labels[last], Obstacle.NO_TIME)
+        if ratio.pace is Pace.SAME:
             return None
-        is_gradual = ratio is not None and ratio.pace is not Pace.UNKNOWN
-        return TimingDoubt(name, labels[first], labels[last], is_gradual=is_gradual)
+        obstacle = ratio.obstacle if ratio.pace is Pace.UNKNOWN else Obstacle.GRADUAL_TIME
+        return Doubt(name, labels[first], labels[last], obstacle)
+
+    def _doubt_of_output(self, name: str) -> Doubt | None:
+        """Where no step was found, "no change" needs values that were compared, end to end."""
+        search, labels = self.searches[name], self.line.labels
+        measures = (search.states[point].measure for point in search.evidence)
+        printouts = [each for each in measures if isinstance(each, Printout)]
+        if len(printouts) < 2 or any(change.scenario == name for change in self.changes):
+            return None
+        ends = labels[search.evidence[0]], labels[search.evidence[-1]]
+        if not all(before.compared(after).is_telling for before, after in pairwise(printouts)):
+            return Doubt(name, *ends, Obstacle.NO_STEADY_VALUE)
+        if not printouts[0].agrees(printouts[-1]):
+            return Doubt(name, *ends, Obstacle.GRADUAL_OUTPUT)
+        return None
 
     def _controls_due(self, point: int, names: Sequence[str]) -> list[str]:
         """A pass needs no control, so these run only where their scenario failed."""
@@ -189,13 +219,7 @@ class Bisection:
             job = replace(older.job, case=case, wanted=older.request).with_sources(pins)
             [crossed] = self._session.run([job])
             self.crossed.append(crossed)
-            state, states = self._state(crossed, name), self.searches[name].states
-            reruns = FIRST_RUNS[self._comparing.by] if self._comparing.by else 0
-            for _ in range(reruns):
-                [rerun] = self._session.run([job.only([name])], again=True)
-                state = state.joined(
-                    self._state(replace(crossed, outcomes=crossed.outcomes | rerun.outcomes), name)
-                )
+            state, states = self._measured_again(crossed, name), self.searches[name].states
             like_older, like_newer = state.agrees(states[before]), state.agrees(states[after])
             if self.searches[name].is_unsteady or (like_older and like_newer):
                 # One run of a flaky scenario tells nothing.
@@ -219,8 +243,9 @@ class Bisection:
             own = self._own_packages(crossed) if crossed.environment else ()
             if set(crossed.moved_since(self.findings[among])) - {*own, *moving}:
                 return None
-            state = self._state(crossed, name)
-            return next((p for p in (change.before, change.after) if states[p].agrees(state)), None)
+            state = self._measured_again(crossed, name)
+            alike = [p for p in (change.before, change.after) if states[p].agrees(state)]
+            return alike[0] if len(alike) == 1 else None
 
         newer = line.job(change.after, among=change.before)
         side = acts_like(newer, change.before, set())

@@ -16,7 +16,8 @@ from harness.expectations.rule_writing.writer import revise
 from harness.plan.options import Options
 from harness.results.from_findings import result_of
 from harness.results.model import Result
-from harness.workflows.bisect.bisection import Bisection, TimingDoubt, Transition
+from harness.verdict.scope import Scope, scope_of
+from harness.workflows.bisect.bisection import Bisection, Doubt, Transition
 from harness.workflows.bisect.commits import Commits
 from harness.workflows.bisect.releases import Candidates, JaxReleases, PackageReleases, Subject
 from harness.workflows.bisect.search import BisectSearch
@@ -66,12 +67,17 @@ class Timeline:
     changes: Sequence[Transition]
     # Each scenario's `known_failures` with these findings taken in; none for commits.
     rules: Mapping[str, Sequence[Rule]]
-    doubts: Sequence[TimingDoubt] = ()
+    doubts: Sequence[Doubt] = ()
     writing: Writing | None = None
 
     @property
     def tested(self) -> list[int]:
         return sorted({point for search in self.searches.values() for point in search.evidence})
+
+    def scope(self, scenario: str) -> Scope | None:
+        """With --compare, what was compared of a scenario and what was not."""
+        search = self.searches[scenario]
+        return scope_of([search.states[point] for point in search.evidence])
 
     @property
     def is_conclusive(self) -> bool:

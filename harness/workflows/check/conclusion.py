@@ -7,6 +7,7 @@ from enum import Enum, StrEnum, auto
 from harness.corpus.case import Role
 from harness.verdict.behaviour import Behaviour
 from harness.verdict.status import Status
+from harness.verdict.timing import Obstacle
 
 
 class CheckVerdict(StrEnum):
@@ -83,8 +84,7 @@ class Why(Enum):
     SAME_OUTPUT = auto()
     FASTER = auto()
     NOT_FASTER = auto()
-    SCATTER = auto()
-    NO_TIME = auto()
+    CANNOT_TELL = auto()
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,7 @@ class CheckReason:
     # Packages, scenarios, or the message of a build that failed.
     about: Sequence[str] = ()
     factor: float = 0.0
+    obstacle: Obstacle = Obstacle.SCATTER
     in_second_run: bool = False
     verdict: CheckVerdict = CheckVerdict.INCONCLUSIVE
 

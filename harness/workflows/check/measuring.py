@@ -8,8 +8,10 @@ from harness.corpus.case import Role, Scenario
 from harness.execution.findings import Finding
 from harness.verdict.behaviour import Behaviour
 from harness.verdict.chance import STEADY_RUNS
+from harness.verdict.scope import Scope, scope_of
+from harness.verdict.printed import Printout
 from harness.verdict.status import Status
-from harness.verdict.timing import Pace, Ratio
+from harness.verdict.timing import Obstacle, Pace, Ratio
 from harness.workflows.check.comparison import Comparison
 from harness.workflows.check.conclusion import CheckReason, CheckVerdict, Why
 from harness.workflows.shared.compare_mode import OUTPUT, TIME, Comparing
@@ -29,6 +31,23 @@ class Measured:
         if self.ratio:
             return self.ratio.pace in (Pace.SLOWER, Pace.FASTER)
         return not self.before.agrees(self.after)
+
+    @property
+    def scope(self) -> Scope | None:
+        return scope_of([self.before, self.after])
+
+    @property
+    def obstacle(self) -> Obstacle | None:
+        """Why neither a change nor its absence showed, where that is so."""
+        before, after = self.before.measure, self.after.measure
+        if isinstance(before, Printout) and isinstance(after, Printout):
+            is_telling = self.has_changed or before.compared(after).is_telling
+            return None if is_telling else Obstacle.NO_STEADY_VALUE
+        if self.ratio:
+            return self.ratio.obstacle if self.ratio.pace is Pace.UNKNOWN else None
+        return (
+            Obstacle.NO_TIME if self.before.status is self.after.status is Status.PASSED else None
+        )
 
 
 def measure(session: Session, comparing: Comparing, comparison: Comparison) -> list[Measured]:
@@ -53,13 +72,15 @@ def conclude_by_measure(
     for pair in (pair for comparison in comparisons for pair in comparison.pairs):
         if pair.before.status is Status.PASSED and pair.after.status is not Status.PASSED:
             return CheckReason(Why.STOPS_PASSING, [pair])
+    changed = [each.scenario for each in ran if each.has_changed]
+    if comparing.by == OUTPUT and changed:
+        return CheckReason(Why.OTHER_OUTPUT, about=changed)
+    for each in ran:
+        if obstacle := each.obstacle:
+            return CheckReason(Why.CANNOT_TELL, about=[each.scenario], obstacle=obstacle)
     if comparing.by == OUTPUT:
-        if changed := [each.scenario for each in ran if each.has_changed]:
-            return CheckReason(Why.OTHER_OUTPUT, about=changed)
         return CheckReason(Why.SAME_OUTPUT, verdict=CheckVerdict.NOT_FIXED)
-    paces = {each.ratio.pace if each.ratio else Pace.UNKNOWN for each in ran}
-    if Pace.UNKNOWN in paces:
-        return CheckReason(Why.SCATTER if all(each.ratio for each in ran) else Why.NO_TIME)
+    paces = {each.ratio.pace for each in ran if each.ratio}
     if Pace.FASTER in paces and Pace.SLOWER not in paces:
         return CheckReason(Why.FASTER, factor=comparing.factor, verdict=CheckVerdict.FIXED)
     return CheckReason(Why.NOT_FASTER, factor=comparing.factor, verdict=CheckVerdict.NOT_FIXED)
@@ -73,4 +94,4 @@ def _state(session: Session, comparing: Comparing, first: Finding, scenario: Sce
     alone = first.job.only([scenario.name])
     reruns = session.run([replace(alone) for _ in range(STEADY_RUNS - 1)], again=True)
     states = (comparing.state(finding, alone.case.scenarios[0]) for finding in reruns)
-    return reduce(Behaviour.joined, states, state)
+    return reduce(Behaviour.joined, filter(state.is_alike, states), state)

@@ -7,7 +7,7 @@ from enum import StrEnum
 from harness.corpus.case import Case
 from harness.verdict.chance import Tally
 from harness.workflows.add.notes import Note, Refusal
-from harness.workflows.bisect.bisection import TimingDoubt
+from harness.workflows.bisect.bisection import Doubt
 from harness.workflows.bisect.descent import Origin
 from harness.workflows.reduce.workflow import Reduction
 from harness.workflows.triage.wrong_values import Operand
@@ -58,7 +58,7 @@ class Triage:
     # What was tried, what a reader should know of the draft, and why it made no case.
     notes: list[Note | Refusal] = field(default_factory=list)
     # Why a step could not tell: the message of its error, or what left its bisection open.
-    doubts: dict[TriageStep, str | Sequence[TimingDoubt]] = field(default_factory=dict)
+    doubts: dict[TriageStep, str | Sequence[Doubt]] = field(default_factory=dict)
     # The steps that it set out to take and has not ended, in order. None is left in a whole one.
     steps_left: list[TriageStep] = field(default_factory=list)
     # For a wrong value, the two sides of the check that failed.
