@@ -7,9 +7,9 @@ from harness.basics.scrubbing import scrub
 from harness.reports.wording import count, first_line, join
 from harness.results.model import Key, Result, Run
 from harness.verdict.behaviour import Behaviour
-from harness.verdict.scope import Scope
 from harness.verdict.printed import Gap, Printout, Uncompared
 from harness.verdict.printed_lines import common_length
+from harness.verdict.scope import Scope
 from harness.verdict.timing import SHORTEST, Clock, Obstacle, Ratio, Timing
 
 MAX_ROWS = 14
@@ -149,7 +149,10 @@ def describe_ratio(ratio: Ratio) -> str:
     before, after = ratio.before, ratio.after
     runs = f"{len(after.samples)} runs a side{', on a busy machine' if ratio.was_busy else ''}"
     times = f"{_seconds(after)} against {_seconds(before)}"
-    if before.clock is not after.clock or after.least == before.least == SHORTEST:
+    has_a_zero = SHORTEST in (before.least, after.least)
+    # Times that may both have been the same before rounding give no bound either.
+    is_open = has_a_zero and round(ratio.low, 6) <= 1 <= round(ratio.high, 6)
+    if before.clock is not after.clock or is_open:
         return f"{times}, which gives no ratio ({runs})."
     if before.least == SHORTEST:
         return f"{times}: at least {ratio.low:.3g} times as long ({runs})."

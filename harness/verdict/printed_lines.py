@@ -4,10 +4,11 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import chain
 from typing import TypeVar
 
 from harness.verdict.printed_tokens import TokenLine
-from harness.verdict.printed_values import Match, Value, with_luck_marked
+from harness.verdict.printed_values import Match, Value, unusual_numbers, with_luck_marked
 
 T = TypeVar("T")
 # Aligning takes quadratic time. Beyond this many pairs, a stretch counts as one unlike block.
@@ -39,7 +40,7 @@ class PrintedLine:
     def joined(self, again: "PrintedLine") -> "PrintedLine":
         """Takes in the same line of other runs, value by value."""
         values: list[Value] = []
-        for mine, theirs in aligned(self.values, again.values, [_shape]):
+        for mine, theirs in _facing(self.values, again.values):
             if len(mine) == len(theirs):
                 values += map(Value.joined, mine, theirs)
                 continue
@@ -54,7 +55,7 @@ class PrintedLine:
     def matches(self, other: "PrintedLine") -> Iterator[tuple[Value, Match]]:
         """Each of its values, and how that compares with the same line on another side."""
         both_waver = not (self.is_steady or other.is_steady)
-        for mine, theirs in aligned(self.values, other.values, [_shape]):
+        for mine, theirs in _facing(self.values, other.values):
             if len(mine) == len(theirs):
                 yield from ((a, a.match(b)) for a, b in zip(mine, theirs, strict=True))
                 continue
@@ -62,8 +63,8 @@ class PrintedLine:
             stretch = [*mine, *theirs]
             is_noise = (
                 both_waver
-                and any(value.wavers for value in stretch)
-                and all(value.wavers or value.shape in "-_./+=" for value in stretch)
+                and all(_wavers(name) for name in _names(mine) + _names(theirs))
+                and _unusual(mine) == _unusual(theirs)
                 and any(value.is_ragged for value in self.values + other.values)
             )
             yield stretch[0], Match.NOISE if is_noise else Match.CHANGED
@@ -122,8 +123,37 @@ def last_values(lines: Sequence[PrintedLine], count: int) -> list[PrintedLine]:
     return kept[::-1]
 
 
-def _shape(value: Value) -> str:
-    return value.shape
+def _facing(
+    mine: Sequence[Value], theirs: Sequence[Value]
+) -> Iterator[tuple[Sequence[Value], Sequence[Value]]]:
+    """Cuts two lines into facing blocks, and never within a name."""
+    for own, others in aligned(_names(mine), _names(theirs), [_shape]):
+        if len(own) == len(others):
+            yield from zip(own, others, strict=True)
+        else:
+            yield list(chain(*own)), list(chain(*others))
+
+
+def _names(values: Sequence[Value]) -> list[list[Value]]:
+    names: list[list[Value]] = []
+    for value in values:
+        if names and value.first.is_glued:
+            names[-1].append(value)
+        else:
+            names.append([value])
+    return names
+
+
+def _shape(name: Sequence[Value]) -> tuple[str, ...]:
+    return tuple(value.shape for value in name)
+
+
+def _wavers(name: Sequence[Value]) -> bool:
+    return any(value.wavers for value in name)
+
+
+def _unusual(values: Sequence[Value]) -> set[str]:
+    return unusual_numbers([token for value in values for token in value.readings])
 
 
 def common_length(one: Sequence[Hashable], other: Sequence[Hashable]) -> int:

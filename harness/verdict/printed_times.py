@@ -28,7 +28,7 @@ _ENDS = r"(?=\s*(?:$|[,;|)]))"
 _DEVIATION = rf"\s*(?:\u00b1|\+/?-)\s*{NUMBER}"
 _TIME = re.compile(
     rf"""(?<![\w.])(?P<minutes>\d+)min\ (?P<rest>\d+)s\b
-       | {_CLOCKED}(?P<clocked>{NUMBER})(?:\ ?(?P<clocked_unit>{UNIT}|min\b)|{_ENDS})
+       | {_CLOCKED}(?P<clocked>{NUMBER})(?:\ ?(?P<clocked_unit>{UNIT}|min\b(?!\ \d+s\b))|{_ENDS})
        | (?:\b(?i:time)\ ?[(\[_](?P<named_unit>{UNIT})[)\]]?|^\s*(?i:seconds))
          [\s:=]+(?P<named>{NUMBER}){_ENDS}
        | (?<![\w.:+-])(?!\d+s\b)(?P<plain>{NUMBER})(?:{_DEVIATION})?

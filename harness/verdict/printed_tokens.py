@@ -37,6 +37,7 @@ _ABOUT_THE_MACHINE = re.compile(
     r'|device info: [^,]*-\d+(, \d+ local devices"?)?|process_count: \d+'
     r"|platform: uname_result\(.*\)|(JAX|XLA)_[A-Z0-9_]+=\S*( --\S+)*"
 )
+_INSIDE_A_NAME = re.compile(r"(?<=[\w./+-])[\w./+-]")
 _TYPES = r"(?:b?float|u?int|complex)\d+\w*|bool_?"
 _TOKEN = re.compile(
     rf"""(?P<label>{_LABELS})
@@ -74,6 +75,8 @@ class Token(NamedTuple):
     array: int = 0
     # Of a time, the seconds in its unit.
     scale: float = 1.0
+    # It goes on with the name that the token before it is part of, as in `run-7/a`.
+    is_glued: bool = False
 
     @property
     def is_number(self) -> bool:
@@ -164,9 +167,11 @@ def _tokens(line: str) -> list[Token]:
     # For each open parenthesis: None if it is the value's own, else what its repr states.
     wrappers: list[list[tuple[str, str]] | None] = []
     brackets = arrays = 0
-    for found in _TOKEN.finditer(re.sub(r"\b(True|False)_\b", r"\1", line)):
+    line = re.sub(r"\b(True|False)_\b", r"\1", line)
+    for found in _TOKEN.finditer(line):
         word, number = found["word"] or found["id"], found["number"]
         array = arrays if brackets else 0
+        glued = bool(_INSIDE_A_NAME.match(line, found.start()))
         if found["label"]:
             tokens.append(Token(Kind.LABEL, found["label"]))
         elif found["scalar"] or (found["spelling"] or "").endswith("("):
@@ -179,7 +184,8 @@ def _tokens(line: str) -> list[Token]:
             tokens.append(Token(Kind.TIME, found["time"], scale=SECONDS_IN[found["unit"]]))
             tokens.append(Token(Kind.UNIT, found["unit"]))
         elif number:
-            tokens.append(Token(Kind.INT if _is_int(number) else Kind.FLOAT, number, array=array))
+            kind = Kind.INT if _is_int(number) else Kind.FLOAT
+            tokens.append(Token(kind, number, array=array, is_glued=glued))
         elif word == ")" and wrappers and (stated := wrappers.pop()) is not None:
             tokens[-1:] = [token._replace(stated=tuple(stated)) for token in tokens[-1:]]
         elif word and word != ",":
@@ -189,5 +195,5 @@ def _tokens(line: str) -> list[Token]:
                 arrays, brackets = (arrays if brackets else arrays + 1), brackets + 1
             elif word == "]" and brackets:
                 brackets -= 1
-            tokens.append(Token(Kind.WORD, word, array=array))
+            tokens.append(Token(Kind.WORD, word, array=array, is_glued=glued))
     return tokens

@@ -21,7 +21,7 @@ def test_run_and_bisect_show_where_the_output_changed(project):
     printed = project.jaxbugs("bisect", "s.py", "--compare", "output", code=0).stdout
     assert printed.count("The output changed") == 1 and "between 0.6.0 and 0.7.0" in printed
     assert "> slope 1.0000001" in printed and "> slope 8.0" in printed
-    assert "noise: 'jax 0.6.0 draw" in printed and "ixed" not in printed
+    assert "noise: 'jax 0.5.0 draw" in printed and "ixed" not in printed
 
 
 def test_no_change_comes_with_what_was_left_out_or_is_cannot_tell(project):

@@ -8,12 +8,12 @@ from statistics import median
 from harness.corpus.case import Rule
 from harness.corpus.conditions import VersionClause
 from harness.reports.output_diff import (
-    scope_json,
-    scope_lines,
     describe_ratio,
     obstacle_text,
     printed_json,
     ratio_json,
+    scope_json,
+    scope_lines,
     side_by_side,
 )
 from harness.reports.wording import describe_moves, first_line

@@ -6,12 +6,12 @@ from dataclasses import asdict
 
 from harness.reports.console import Heading, Part, Rows, one_line
 from harness.reports.output_diff import (
-    scope_json,
-    scope_lines,
     describe_ratio,
     obstacle_text,
     printed_json,
     ratio_json,
+    scope_json,
+    scope_lines,
     side_by_side,
 )
 from harness.reports.wording import code, describe_moves, look_of

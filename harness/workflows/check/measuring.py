@@ -8,8 +8,8 @@ from harness.corpus.case import Role, Scenario
 from harness.execution.findings import Finding
 from harness.verdict.behaviour import Behaviour
 from harness.verdict.chance import STEADY_RUNS
-from harness.verdict.scope import Scope, scope_of
 from harness.verdict.printed import Printout
+from harness.verdict.scope import Scope, scope_of
 from harness.verdict.status import Status
 from harness.verdict.timing import Obstacle, Pace, Ratio
 from harness.workflows.check.comparison import Comparison
@@ -75,15 +75,20 @@ def conclude_by_measure(
     changed = [each.scenario for each in ran if each.has_changed]
     if comparing.by == OUTPUT and changed:
         return CheckReason(Why.OTHER_OUTPUT, about=changed)
+    paces = {each.ratio.pace for each in ran if each.ratio}
+    not_faster = CheckReason(
+        Why.NOT_FASTER, factor=comparing.factor, verdict=CheckVerdict.NOT_FIXED
+    )
+    if Pace.SLOWER in paces:
+        return not_faster
     for each in ran:
         if obstacle := each.obstacle:
             return CheckReason(Why.CANNOT_TELL, about=[each.scenario], obstacle=obstacle)
     if comparing.by == OUTPUT:
         return CheckReason(Why.SAME_OUTPUT, verdict=CheckVerdict.NOT_FIXED)
-    paces = {each.ratio.pace for each in ran if each.ratio}
-    if Pace.FASTER in paces and Pace.SLOWER not in paces:
+    if Pace.FASTER in paces:
         return CheckReason(Why.FASTER, factor=comparing.factor, verdict=CheckVerdict.FIXED)
-    return CheckReason(Why.NOT_FASTER, factor=comparing.factor, verdict=CheckVerdict.NOT_FIXED)
+    return not_faster
 
 
 def _state(session: Session, comparing: Comparing, first: Finding, scenario: Scenario) -> Behaviour:

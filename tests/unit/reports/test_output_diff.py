@@ -1,6 +1,7 @@
 from dataclasses import replace
 
-from harness.reports.output_diff import printed_lines
+from harness.reports.output_diff import describe_ratio, printed_lines
+from harness.verdict.timing import Clock, Ratio, Timing
 
 from support.made_up_runs import result, run_of
 
@@ -21,3 +22,11 @@ def test_columns_share_an_output_only_where_their_texts_are_equal():
 def test_every_column_is_shown_where_it_differs_however_far_in():
     text = shown(*("same\n" * 40 + "0.5 " * 200 + f"end 0.{n}.9" for n in range(9)))
     assert all(f"end 0.{n}.9" in text for n in range(9)) and "marked" not in text
+
+
+def test_a_printed_zero_gives_a_bound_or_no_ratio():
+    def said(*seconds):
+        return describe_ratio(Ratio(*(Timing((s,), 2, Clock.PRINTED, 0.01) for s in seconds)))
+
+    assert all("no ratio" in said(*pair) for pair in ((0, 0), (0, 0.01), (0.01, 0)))
+    assert "at least 99 times" in said(0, 0.5) and "at most 0.0101 times" in said(0.5, 0)
