@@ -64,6 +64,11 @@ TEMPLATES = [
     ("environment.yml", "dependencies:\n  - python=3.12\n  - conda-forge::{name}{range}\n"),
     ("environment.yml", "dependencies:\n  - pip\n  - pip:\n    - {requirement}\n"),
     ("Dockerfile", 'FROM python:3.11-slim\nRUN pip install requests \\\n  "{requirement}"\n'),
+    ("a.py", '# /// script\n# dependencies = ["{requirement}"]\n# ///\nprint(1)\n'),
+    (
+        "a.ipynb",
+        '{{"cells": [{{"cell_type": "code", "source": ["%pip install \\"{requirement}\\""]}}]}}',
+    ),
     ("install.sh", 'cd x && python3 -m pip install -q "{requirement}" 2>&1 | tee log\nls\n'),
 ]
 

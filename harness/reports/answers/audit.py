@@ -11,7 +11,7 @@ from harness.reports.answers.audit_notes import tell_corpus, tell_note, tell_unr
 from harness.reports.bug_history import tell, tell_ground
 from harness.reports.wording import count, first_line, join
 from harness.workflows.audit.findings import Audit, AuditEntry, Upgrade
-from harness.workflows.audit.notes import Yanked
+from harness.workflows.audit.notes import Why, Yanked
 
 MAX_UNDECIDED = 12
 MAX_USES = 5
@@ -49,7 +49,7 @@ def _opening_lines(found: Audit) -> Iterator[str]:
         name for entry in found.entries for name in (entry.history.library, *entry.history.axes)
     }
     versions = [f"{n} {v}" for n, v in sorted(target.versions.items()) if n in named]
-    if versions:
+    if named & set(target.versions) - {"python"}:
         backend = target.setup.backend
         yield f"Audited {join(versions)}{f', on a {backend.upper()}' if backend else ''}."
     if target.files:
@@ -61,8 +61,8 @@ def _opening_lines(found: Audit) -> Iterator[str]:
 def _notes(found: Audit) -> Iterator[str]:
     doubts = found.target.doubts
     yield from (f"Not audited: {tell_unread(each)}." for each in doubts)
-    if doubts:
-        yield f"Add {doubts[0].package}==VERSION to audit it, or name a lock file or a venv."
+    if pins := [f"{each.package}==VERSION" for each in doubts if each.why is not Why.OWN]:
+        yield f"To audit more, name a lock file or a venv, or add {' '.join(pins)}."
     yield from map(tell_note, found.notes)
 
 

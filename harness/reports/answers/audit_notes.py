@@ -58,7 +58,8 @@ def tell_note(note: Note) -> str:
 def tell_unread(unread: Unread) -> str:
     """Why a package has no one version, as part of a sentence."""
     name, pins = unread.package, unread.pins
-    given = join(sorted(set(map(_given, pins))), 4)
+    limits = [pin for pin in pins if pin.text or pin.form is not Form.RANGE]
+    given = join(sorted(set(map(_given, limits or pins))), 4)
     match unread.why:
         case Why.RANGE | Why.LINK | Why.SEVERAL:
             return f"{name} is given as {given}, not as one version"

@@ -68,7 +68,11 @@ class Audit:
 
 def libraries_of(histories: Sequence[BugHistory]) -> set[str]:
     """The packages that have known bugs."""
-    return {history.library for history in histories if history.library}
+    libraries = {history.library for history in histories if history.library}
+    for history in histories:
+        # A project may publish under a longer name, as orbax does orbax-checkpoint.
+        libraries |= {p for p in history.packages if p.startswith(f"{history.info.project}-")}
+    return libraries
 
 
 def audit(
@@ -82,7 +86,8 @@ def audit(
     setup = target.setup
     kept = [history for history in histories if history.info.id not in ignored]
     notes = [*_yanked(target, yanks or {}), *target.notes, *usage.unread]
-    if not (setup.has("jax") or target.doubts or any(applies(h, setup) for h in histories)):
+    is_in_doubt = target.doubts or any(map(leaves_doubt, notes))
+    if not (is_in_doubt or any(applies(history, setup) for history in histories)):
         notes.append(NoKnownPackage())
     backends = {each.where.backend for history in kept for each in history.observations}
     if setup.backend != "cpu" and backends <= {"cpu"}:

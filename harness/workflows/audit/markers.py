@@ -47,7 +47,8 @@ def choose_python(statements: Sequence[Sequence[Pin]], jax: Sequence[Pin]) -> Py
             ranges += limits
     allowed = _allowed_by(ranges)
     if len(allowed) == 1:
-        return Python(major_minor(allowed[0]), file=ranges[0].file)
+        narrowest = min(ranges, key=lambda pin: len(_allowed_by([pin])))
+        return Python(major_minor(allowed[0]), file=narrowest.file)
     if not ranges:
         minor = int(here.split(".")[1])
         allowed.sort(key=lambda version: abs(int(version.split(".")[1]) - minor))

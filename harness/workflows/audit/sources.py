@@ -73,7 +73,8 @@ def read_folder(folder: Path) -> list[Source]:
     paths = [path for path, its in files if not its.yields_to_venv]
     venvs = [folder / name for name in VENVS if (folder / name / "pyvenv.cfg").exists()]
     venvs += [folder / name for name in VENVS if (folder / name / "conda-meta").exists()]
-    paths += venvs + [path for path, its in files if its.yields_to_venv]
+    paths += dict.fromkeys(venvs)
+    paths += [path for path, its in files if its.yields_to_venv]
     if not paths:
         raise InputError(
             f"{folder}: is no environment and has no lock file or other file of pins; name one."
@@ -102,7 +103,7 @@ def pythons_beside(folder: Path) -> list[Pin]:
     for path, start in places:
         if not os.path.isfile(path):
             continue
-        if found := re.search(rf"{start}(3\.\d+(?:\.\d+)?)", _text_of(path), re.MULTILINE):
+        if found := re.search(rf"{start}(3\.\d+(?:\.\d+)?)", text_of(path), re.MULTILINE):
             pins.append(replace(pin_of("python", found[1]), file=path))
     return pins
 
@@ -114,7 +115,7 @@ def _add_file(source: Source, path: Path, need: Need, seen: set[tuple[str, Need]
     if len(seen) >= MAX_FILES:
         raise InputError(f"{path}: is past the limit of {MAX_FILES} files; include fewer.")
     seen.add(key)
-    text = _text_of(path)
+    text = text_of(path)
     source.texts[path] = without_asides(path, text)
     reading = read_text(path, text)
     source.own_names.add(reading.own_name)
@@ -142,8 +143,12 @@ def _files_of(include: Include, origin: Path) -> list[Path]:
         return [path / name for name in _PROJECT_FILES if os.path.isfile(path / name)]
     if not include.is_hint:
         return [path]
-    # A script or a Dockerfile often lies one folder below where it runs.
-    places = [path, origin.parent / named.name, origin.parent / ".." / named]
+    places = [path, origin.parent / named.name]
+    # A script or a Dockerfile often lies a folder or two below where it runs.
+    for folder in (origin.parent, origin.parent / ".."):
+        if os.path.exists(folder / ".git"):
+            break
+        places.append(folder / ".." / named)
     if named.is_absolute():
         # It is a path in an image, not on this computer.
         places = [origin.parent / named.name]
@@ -153,7 +158,7 @@ def _files_of(include: Include, origin: Path) -> list[Path]:
     raise InputError(f"{origin}: installs from {include.path}, which is not here; name it too.")
 
 
-def _text_of(path: Path) -> str:
+def text_of(path: Path) -> str:
     """A file's text, in the encoding that its BOM names. PowerShell's `>` writes UTF-16."""
     import webencodings
 

@@ -6,7 +6,8 @@ import shutil
 import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -16,7 +17,7 @@ from harness.corpus.conditions import release_in
 from harness.corpus.requirements import major_minor
 from harness.expectations.affected import AskedVersions
 from harness.workflows.audit.choosing import backend_of, choose, first_say
-from harness.workflows.audit.guard import mentioned
+from harness.workflows.audit.guard import mentioned, mentioned_below
 from harness.workflows.audit.markers import Python, choose_python, holding, may_hold
 from harness.workflows.audit.notes import (
     AssumedPython,
@@ -35,6 +36,12 @@ from harness.workflows.audit.sources import (
     read_file,
     read_folder,
 )
+
+# Widely used packages that need JAX, whether or not they have a known bug.
+NEED_JAX = {
+    *("chex", "clu", "distrax", "dm-haiku", "dm-pix", "dynamax", "gpjax", "gymnax", "jaxlib"),
+    *("jraph", "jumanji", "mctx", "mujoco-mjx", "netket", "orbax-checkpoint", "rlax"),
+}
 
 
 @dataclass(frozen=True)
@@ -61,20 +68,23 @@ def read_targets(texts: Sequence[str], libraries: Collection[str] = ()) -> Targe
 
     `libraries` are the packages beside JAX whose versions matter. Each of them installs JAX.
     """
-    typed, groups, beside = _read_places(texts or [_active_environment()])
-    sources = [source for group in groups for source in group]
+    places = _read_places(texts or [_active_environment()])
+    typed, sources = places.typed, [source for group in places.groups for source in group]
     known = {"jax", *libraries}
     everything = [*typed, *(pin for source in sources for pin in source.pins)]
     lead = next((s for s in sources if any(map(_is_exact_jax, s.pins))), None)
-    python = _python(typed, lead, beside, sources)
+    python = _python(typed, lead, places.pythons, sources)
     needs_jax = any(
-        pin.name in (*known, "jaxlib") and pin.need is not Need.CONSTRAINT
+        pin.name in known | NEED_JAX and pin.need is not Need.CONSTRAINT
         for pin in holding(everything, python.version)
     )
-    chosen, unread = _choose_all(typed, groups, python, needs_jax)
+    chosen, unread = _choose_all(typed, places.groups, python, needs_jax)
     unread |= {u.package: u for u in mentioned(known - {*chosen, *unread}, sources)}
     if needs_jax and "jax" not in chosen and not ("jax" in unread and unread["jax"].pins):
         unread["jax"] = Unread("jax", Why.IMPLIED)
+    if not known & {*chosen, *unread}:
+        signs = (sign for folder in places.folders for sign in mentioned_below(folder, known))
+        unread |= {sign.package: sign for sign in islice(signs, 1)}
     notes = [note for source in sources for note in source.notes]
     if not (everything or unread or notes):
         raise InputError(f"{texts[0]}: names no package; give pins like jax==0.7.2.")
@@ -83,7 +93,8 @@ def read_targets(texts: Sequence[str], libraries: Collection[str] = ()) -> Targe
     doubts = [each for name, each in sorted(unread.items()) if name in known]
     if not sources:
         # Whoever types one library's version asks about that library.
-        doubts = [each for each in doubts if each.why is not Why.IMPLIED]
+        is_asked = bool(known & set(chosen))
+        doubts = [each for each in doubts if each.why is not Why.IMPLIED or not is_asked]
     versions = {name: pin.text for name, pin in chosen.items()}
     if not python.is_assumed:
         versions["python"] = python.version
@@ -101,24 +112,34 @@ def read_targets(texts: Sequence[str], libraries: Collection[str] = ()) -> Targe
     )
 
 
-def _read_places(texts: Sequence[str]) -> tuple[list[Pin], list[list[Source]], list[Pin]]:
-    """The typed pins, the sources of each other target, and the Pythons named beside those."""
-    typed, groups, beside = [], [], []
+@dataclass
+class _Places:
+    typed: list[Pin] = field(default_factory=list)
+    # The sources of each target that is not a typed pin.
+    groups: list[list[Source]] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)
+    # The Pythons that are named beside the targets.
+    pythons: list[Pin] = field(default_factory=list)
+
+
+def _read_places(texts: Sequence[str]) -> _Places:
+    places = _Places()
     for text in texts:
         path = Path(os.path.expanduser(text))
         if python := _interpreter_at(text, path):
-            groups.append([read_environment(python)])
+            places.groups.append([read_environment(python)])
         elif text == "-":
-            groups.append([read_file(STDIN)])
+            places.groups.append([read_file(STDIN)])
         elif os.path.isdir(path):
-            groups.append(read_folder(path))
-            beside += pythons_beside(path)
+            places.groups.append(read_folder(path))
+            places.folders.append(path)
+            places.pythons += pythons_beside(path)
         elif os.path.exists(path):
-            groups.append([read_file(path)])
-            beside += pythons_beside(path.parent)
+            places.groups.append([read_file(path)])
+            places.pythons += pythons_beside(path.parent)
         else:
-            typed.append(_typed_pin(text))
-    return typed, groups, beside
+            places.typed.append(_typed_pin(text))
+    return places
 
 
 def _python(

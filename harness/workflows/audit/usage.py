@@ -65,11 +65,18 @@ def find_usage(root: Path, apis: Collection[str]) -> Usage:
     return usage
 
 
-def _files(root: Path) -> list[Path]:
-    found = [root] if root.is_file() else []
+def their_files(root: Path) -> Iterator[Path]:
+    """The files below a folder, less those of environments and hidden folders."""
     for folder, folders, names in os.walk(root):
         folders[:] = sorted(name for name in folders if _is_theirs(Path(folder, name)))
-        found += [Path(folder, n) for n in sorted(names) if n.lower().endswith((".py", ".ipynb"))]
+        yield from (Path(folder, name) for name in sorted(names))
+
+
+def _files(root: Path) -> list[Path]:
+    found = [root] if root.is_file() else []
+    for path in their_files(root):
+        if path.suffix.lower() in (".py", ".ipynb"):
+            found.append(path)
         if len(found) > MAX_FILES:
             raise InputError(f"--source: {root} has over {MAX_FILES:,} files; name a part of it.")
     return [path for path in found if path.is_file()]

@@ -14,6 +14,7 @@ from harness.workflows.audit.readers import (
     conda_lock,
     dockerfile,
     json_list,
+    notebook,
     pdm_lock,
     pipfile,
     pipfile_lock,
@@ -23,6 +24,7 @@ from harness.workflows.audit.readers import (
     pylock,
     pyproject,
     requirements,
+    script,
     setup_cfg,
     setup_py,
     shell,
@@ -70,6 +72,8 @@ FORMATS = (
         asides=r'^\[package\.extras\](\n[\w.-]+ = \[.*)*|^description = ".*',
     ),
     Format("pylock.toml", pylock.read, ("pylock.toml", "pylock.*.toml"), r"^\[\[packages\]\]"),
+    Format("notebook", notebook.read, (), r'\A\s*\{\s*"(cells|nbformat)"|^\s*"nbformat":'),
+    Format("Python script", script.read, (), r"^# /// script"),
     Format("Pipfile.lock", pipfile_lock.read, ("pipfile.lock",), r"\A\s*\{"),
     Format(
         "pixi.lock",
@@ -135,6 +139,11 @@ def format_of(path: Path, text: str) -> Format:
     return next(marked, REQUIREMENTS)
 
 
+def is_named_like_pins(path: Path) -> bool:
+    """Whether a file has a name of one of the formats."""
+    return any(fnmatchcase(path.name.lower(), glob) for each in FORMATS for glob in each.files)
+
+
 def files_in(folder: Path) -> list[tuple[Path, Format]]:
     """The files that a folder stands for, the one with the first say first."""
     inner = {glob.partition("/")[0] for each in FORMATS for glob in each.files if "/" in glob}
@@ -166,6 +175,8 @@ def read_text(path: Path, text: str) -> Reading:
     text = re.sub(r"(?m)^```.*", "", text).replace("\xa0", " ")
     if not text.strip():
         return Reading()
+    if re.match(r"version https://git-lfs\.", text):
+        raise InputError(f"{path}: is only a pointer of Git LFS; run `git lfs pull`.")
     found = format_of(path, text)
     try:
         return found.read(text)

@@ -1,6 +1,5 @@
 """pixi.toml, and the same tables under [tool.pixi]."""
 
-import tomllib
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,7 +9,18 @@ from harness.workflows.audit.readers.pipfile import pin_from_table
 
 
 def read(text: str) -> Reading:
-    return read_tables(tomllib.loads(text))
+    return read_tables(load_manifest(text))
+
+
+def load_manifest(text: str) -> dict[str, Any]:
+    """A TOML file that people write. pixi and uv take TOML 1.1, which tomllib refuses."""
+    # Slow to import, and locks do not need it.
+    import tomlkit
+
+    try:
+        return tomlkit.parse(text).unwrap()
+    except tomlkit.exceptions.TOMLKitError as error:
+        raise ValueError(str(error)) from None
 
 
 def read_tables(tables: Mapping[str, Any], marker: str = "", need: Need = Need.REQUIRED) -> Reading:

@@ -1,6 +1,5 @@
 """pyproject.toml: the standard tables, and those of uv, Poetry, PDM, Hatch, pixi and setuptools."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -14,7 +13,7 @@ Table = Mapping[str, Any]
 
 
 def read(text: str) -> Reading:
-    document = tomllib.loads(text)
+    document = pixi_manifest.load_manifest(text)
     project, tool = document.get("project", {}), document.get("tool", {})
     reading = Reading(python_pins(project.get("requires-python")))
     for entries, need in _lists(document):

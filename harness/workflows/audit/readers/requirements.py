@@ -33,6 +33,8 @@ _LOCATION = re.compile(
     r"(?P<place>[^;]+?)\s*(?:;\s*(?P<marker>.+))?"
 )
 _RULER = re.compile(r"[-=+ ]+|@EXPLICIT|Package\s+Version.*|\[notice\].*", re.I)
+# The rest of what print_environment_info() prints.
+_DEVICES = re.compile(r"(jax\.devices \(.*\)|device info|process_count|platform):.*")
 _LOOKS_LIKE_A_PIN = re.compile(rf"{NAME}(\[.*\])?\s*[=<>~!]")
 
 
@@ -41,7 +43,9 @@ def read(text: str) -> Reading:
     reading = Reading()
     has_begun = False
     for number, line in _logical_lines(text):
-        if _RULER.fullmatch(line) or _OPTION.fullmatch(line):
+        if line == "$ nvidia-smi":
+            break
+        if any(pattern.fullmatch(line) for pattern in (_RULER, _OPTION, _DEVICES)):
             continue
         # A list in an issue or a README has bullets.
         line = re.sub(r"^[-*]\s+", "", line)
@@ -59,6 +63,9 @@ def read(text: str) -> Reading:
 def read_entry(text: str, need: Need = Need.REQUIRED) -> Reading:
     """Reads a requirement, a location, or a `-r` or `-c`. Raises InvalidRequirement."""
     if include := _INCLUDE.fullmatch(text):
+        if "://" in include[2]:
+            # An audit uses no network.
+            return Reading(skipped=[Skipped(0, text, installs=True)])
         if include[1] in ("-c", "--constraint"):
             need = Need.CONSTRAINT
         return Reading(includes=[Include(include[2].strip("\"'"), need)])

@@ -182,11 +182,14 @@ def _arguments(words: Sequence[str], tool: str) -> Iterator[tuple[str, str]]:
 
 
 def _read_argument(number: int, tool: str, verb: str, option: str, value: str) -> Reading:
+    if (option in ("-c", "-r") or verb == "sync") and "://" in value:
+        return Reading(skipped=[Skipped(number, value, installs=True)])
     if option == "-c":
         return Reading(includes=[Include(value, Need.CONSTRAINT)])
     if option == "-r" or verb == "sync":
         return Reading(includes=[Include(value)])
-    unread = Reading(skipped=[Skipped(number, value, installs=True)])
+    # The lexer splits a command substitution after its dollar sign.
+    unread = Reading(skipped=[Skipped(number, "$(...)" if value == "$" else value, installs=True)])
     if not value or re.match(r"[^=<>~/]*[$`]", value):
         return unread
     if variable := re.fullmatch(rf"({NAME})(?:\[(.*)\])?([=<>~].*\$.*)", value):

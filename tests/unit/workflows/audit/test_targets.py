@@ -32,7 +32,7 @@ def read(tmp_path, monkeypatch):
 
     def run(files, *targets):
         for name, text in files.items():
-            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(text)
         return read_targets(targets or list(files)[:1], {"optax", "flax"})
 
@@ -49,13 +49,15 @@ def verdict(target):
         {"a.txt": "-c pins.txt\n-r pins.txt\n", "pins.txt": PINS},
         {"a.txt": "jax>=0.4\n-c pins.txt\n", "pins.txt": PINS},
         {"a.txt": "flax\n-c pins.txt\n", "pins.txt": PINS},
+        {"a.txt": "jax:    0.4.34\njax.devices (1 total, 1 local): [a]\n\n$ nvidia-smi\n| 0 |"},
+        {"pixi.toml": '[dependencies]\njax = {\n  version = "==0.4.34",\n}'},
         {"a.txt": "- jax==0.4.34\nrequests==2.32.3\n"},
         {"a.txt": "-e .[ml]\n", "setup.cfg": "[options.extras_require]\nml = jax==0.4.34\n"},
         {"a.txt": "https://example.org/jax-0.4.34-py3-none-any.whl\n"},
         {"Dockerfile": "FROM x\nARG V=0.4.34\nRUN pip install jax==${V}\n"},
         {"Dockerfile": 'FROM x\nRUN ["pip", "install", "jax==0.4.34"]\n'},
         {"Dockerfile": "FROM x\nCOPY b.txt /r.txt\nRUN pip install -r /r.txt\n", "b.txt": PINS},
-        {"docker/Dockerfile": "FROM x\nRUN uv sync --frozen\n", "uv.lock": FORKED},
+        {"ci/docker/Dockerfile": "FROM x\nRUN uv sync --frozen\n", "uv.lock": FORKED},
         {"a.sh": "pip install -U jax\nbash -c 'conda install -c conda-forge jax=0.4.34'\n"},
         {"a.yml": 'dependencies:\n- python=3.9\n- pip:\n  - jax==0.4.34; python_version<"3.10"'},
         {
@@ -92,6 +94,7 @@ def test_the_version_that_would_be_installed_is_read(read, files):
         ({"a.txt": "requests==2.32.3\n# Install JAX by hand."}, Why.MENTIONED),
         ({"Dockerfile": "FROM example.org/jax:24.04"}, Why.MENTIONED),
         ({"a.txt": "optax==0.2.3"}, Why.IMPLIED),
+        ({"a.txt": "chex==0.1.87"}, Why.IMPLIED),
     ],
 )
 def test_without_one_version_it_cannot_tell(read, files, why):
@@ -105,7 +108,10 @@ def test_without_one_version_it_cannot_tell(read, files, why):
     [
         ({"install.sh": "\npip install $PACKAGES"}, "install.sh:2"),
         ({"install.sh": "pip install -r gone.txt"}, "gone.txt"),
+        ({"requirements.txt": "-r https://me:secret12@example.org/a"}, "@example.org/a"),
+        ({"install.sh": "pip install -r https://me:secret12@example.org/a"}, "@example.org/a"),
         ({"setup.py": "setup(install_requires=needs())"}, "setup.py:1"),
+        ({"uv.lock": "version https://git-lfs.example.org", "Pipfile": ""}, "git lfs pull"),
         ({"uv.lock": "[[package]", "requirements.txt": "requests"}, "uv.lock"),
         ({"requirements.txt": PINS, "environment.yml": "dependencies: [jax=0.7.2]"}, "0.7.2"),
     ],
@@ -113,7 +119,18 @@ def test_without_one_version_it_cannot_tell(read, files, why):
 def test_what_else_may_be_installed_is_named_and_leaves_doubt(read, files, place):
     target = read(files, ".")
     [note] = target.notes
+    assert "secret12" not in tell_note(note)
     assert place in tell_note(note) and verdict(target) is Answer.UNDECIDED
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [("ml/requirements.txt", "\nflax==0.10.0"), ("src/train.py", "# ajax\nfrom jax import jit")],
+)
+def test_a_folder_that_uses_jax_further_down_is_not_clear(read, file, text):
+    assert verdict(read({"requirements.txt": "requests", "a.py": "# jax"}, ".")) is Answer.CLEAR
+    [doubt] = read({file: text}, ".").doubts
+    assert (str(doubt.file), doubt.line) == (file, 2)
 
 
 def test_a_library_that_is_only_mentioned_brings_no_findings(read):
