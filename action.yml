@@ -12,6 +12,14 @@ inputs:
   jax:
     description: The JAX release to run on. By default the newest that the change accepts.
     default: ""
+  cases:
+    description: >-
+      The cases to run, one a line: ids, globs or files. By default all that use the package, of
+      those that jaxbugs ships and those in the repository's cases/ folder.
+    default: ""
+  packages:
+    description: More to install on both sides, one a line, each a requirement, path, wheel or git URL.
+    default: ""
 
 outputs:
   verdict:
@@ -34,10 +42,14 @@ runs:
         "$PYTHON" -m venv "$RUNNER_TEMP/jaxbugs"
         "$RUNNER_TEMP/jaxbugs/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
     - uses: actions/cache/restore@v5
+      id: cache
       with:
         path: ${{ runner.temp }}/jaxbugs-cache
-        key: jaxbugs-${{ runner.os }}-${{ runner.arch }}-${{ github.run_id }}-${{ github.run_attempt }}
-        restore-keys: jaxbugs-${{ runner.os }}-${{ runner.arch }}-
+        key: jaxbugs-${{ runner.os }}-${{ runner.arch }}-${{ github.run_id }}-${{ github.job }}-${{ strategy.job-index }}-${{ github.run_attempt }}
+        # This job's last attempt comes first, since its cache remembers what broke.
+        restore-keys: |
+          jaxbugs-${{ runner.os }}-${{ runner.arch }}-${{ github.run_id }}-${{ github.job }}-${{ strategy.job-index }}-
+          jaxbugs-${{ runner.os }}-${{ runner.arch }}-
     - name: Fetch the base
       shell: bash
       env:
@@ -56,15 +68,26 @@ runs:
       shell: bash
       env:
         BASE: ${{ steps.base.outputs.base }}
+        CASES: ${{ inputs.cases }}
         JAX: ${{ inputs.jax }}
+        PACKAGES: ${{ inputs.packages }}
         PROJECT: ${{ inputs.path }}
         JAXBUGS_CACHE: ${{ runner.temp }}/jaxbugs-cache
         # GitHub keeps 10 GB of caches for a repository.
         JAXBUGS_DISK_GB: "4"
       run: |
+        words=()
+        while read -r line; do
+          if [[ -n $line ]]; then words+=("--with=$line"); fi
+        done <<< "${PACKAGES//$'\r'/}"
+        while read -r line; do
+          # As a path, a name that starts with a dash cannot pass for an option.
+          if [[ $line == -* ]]; then line=./$line; fi
+          if [[ -n $line ]]; then words+=("$line"); fi
+        done <<< "${CASES//$'\r'/}"
         code=0
         "$RUNNER_TEMP/jaxbugs/bin/jaxbugs" check --gate --bundled --markdown --fix "$(realpath "$PROJECT")" \
-          --base "$BASE" --jax "$JAX" | tee -a "$GITHUB_STEP_SUMMARY" || code=$?
+          --base "$BASE" --jax "$JAX" "${words[@]}" | tee -a "$GITHUB_STEP_SUMMARY" || code=$?
         case $code in 0) verdict="no regression" ;; 1) verdict=regressed ;; *) verdict=inconclusive ;; esac
         echo "verdict=$verdict" >> "$GITHUB_OUTPUT"
         exit "$code"
@@ -73,4 +96,4 @@ runs:
       if: ${{ !cancelled() }}
       with:
         path: ${{ runner.temp }}/jaxbugs-cache
-        key: jaxbugs-${{ runner.os }}-${{ runner.arch }}-${{ github.run_id }}-${{ github.run_attempt }}
+        key: ${{ steps.cache.outputs.cache-primary-key }}

@@ -16,7 +16,7 @@ from pathlib import Path
 from harness.basics.caching import Shelf
 from harness.basics.files import digest, write_atomically
 from harness.environments.uv import Uv
-from harness.processes.git import git, git_answer
+from harness.processes.git import check_out, git, git_answer
 
 _NOT_COPIED = {".git", ".nox", ".tox", "__pycache__", "node_modules"}
 # What editors and linters leave behind while somebody works.
@@ -28,6 +28,13 @@ class Build:
     wheel: Path
     # The present text of each module that differs from the wheel's, by its name there.
     edits: Mapping[str, bytes] = field(default_factory=dict)
+
+    def contents(self) -> str:
+        """A digest of the files that it installs, whenever and however the wheel was packed."""
+        with zipfile.ZipFile(self.wheel) as archive:
+            names = [n for n in archive.namelist() if not n.endswith(".dist-info/RECORD")]
+            files = {name: archive.read(name) for name in names} | dict(self.edits)
+        return digest(sorted((n, hashlib.sha256(data).hexdigest()) for n, data in files.items()))
 
 
 @dataclass(frozen=True)
@@ -60,10 +67,7 @@ class Checkouts:
             return Build(record)
         top = Path(git(self._supervisor, project, "rev-parse", "--show-toplevel"))
         copy = self._new_folder() / top.name
-        git(self._supervisor, top, "clone", "--quiet", "--shared", "--no-checkout", ".", str(copy))
-        # The clone of a shallow checkout shares nothing, and lacks a commit that no branch has.
-        git_answer(self._supervisor, copy, "fetch", "--quiet", "--update-shallow", "origin", commit)
-        git(self._supervisor, copy, "checkout", "--quiet", "--detach", commit)
+        check_out(self._supervisor, top, commit, copy)
         wheel = self._keep(self._build(copy / project.relative_to(top.resolve()), python))
         self._records.put(key, wheel)
         return Build(wheel)

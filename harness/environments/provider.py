@@ -90,6 +90,16 @@ class Provider:
         python = self._resolver.python_for(request)
         return [source.name for source in self._resolver.sources_of(request, python)]
 
+    def contents_of_sources(self, request: Request) -> list[str]:
+        """For each of the request's sources, a text that changes with the code that it installs."""
+        sources = self._resolver.sources_of(request, self._resolver.python_for(request))
+        return [
+            self._once.get(("contents", each.requirement, *request.sources), each.build.contents)
+            if each.build
+            else each.requirement
+            for each in sources
+        ]
+
     def existing(self, python: Path) -> Environment:
         """Describes the environment of an interpreter that is not ours."""
         return self._once.get(python, lambda: describe(self._supervisor, python))

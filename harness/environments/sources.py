@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -25,8 +25,13 @@ class Source:
     requirement: str
     # Its contents can change under the same name, so nothing made from it is kept.
     local: bool = False
-    # Modules to write over the installed ones.
-    edits: Mapping[str, bytes] = field(default_factory=dict)
+    # Where it was built here.
+    build: Build | None = None
+
+    @property
+    def edits(self) -> Mapping[str, bytes]:
+        """Modules to write over the installed ones."""
+        return self.build.edits if self.build else {}
 
 
 def check_source(text: str, place: str, base: Path = Path()) -> str:
@@ -81,4 +86,4 @@ def _built(build: Build, local: bool) -> Source:
         name = parse_wheel_filename(build.wheel.name)[0]
     except InvalidWheelFilename as error:
         raise HarnessError(str(error)) from None
-    return Source(name, f"{name} @ {build.wheel.as_uri()}", local, build.edits)
+    return Source(name, f"{name} @ {build.wheel.as_uri()}", local, build)

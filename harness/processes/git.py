@@ -18,6 +18,14 @@ def git(supervisor: Supervisor, folder: Path, *arguments: str) -> str:
     return finished.stdout.strip()
 
 
+def check_out(supervisor: Supervisor, top: Path, commit: str, copy: Path) -> None:
+    """Makes a new folder with one commit of a checkout, and leaves the checkout as it is."""
+    git(supervisor, top, "clone", "--quiet", "--shared", "--no-checkout", ".", str(copy))
+    # The clone of a shallow checkout shares nothing, and lacks a commit that no branch has.
+    git_answer(supervisor, copy, "fetch", "--quiet", "--update-shallow", "origin", commit)
+    git(supervisor, copy, "checkout", "--quiet", "--detach", commit)
+
+
 def git_answer(supervisor: Supervisor, folder: Path, *arguments: str) -> str:
     """As `git`, but empty where git fails or is not installed."""
     try:

@@ -83,11 +83,104 @@ def test_the_summary_names_what_was_fixed_by_the_way_and_the_baseline(project, c
 def test_what_shows_nothing_is_inconclusive(project, checkout, tmp_path):
     unused = write_checkout(tmp_path / "unused", "unused", "1.0", "")
     assert gate(project, unused, code=3)["reason"] == "no case uses unused"
-    once = f"import os\ndef old():\n try: os.mkdir({str(tmp_path / 'once')!r})\n except OSError: return\n 1/0"  # noqa: E501
-    (checkout / "code.py").write_text(RELEASED + once)
-    assert "only once in two runs" in gate(project, checkout, code=3)["reason"]
+    assert "left the environment as it was" in gate(project, "tool==1.0", code=3)["reason"]
     (checkout / "backend.py").write_text("raise SystemExit('no compiler')")
     assert "cannot be built" in gate(project, checkout, code=3)["reason"]
+
+
+@pytest.fixture
+def repository(project):
+    """The package in a folder of the project, and committed with its cases."""
+    folder = write_checkout(project.folder / "package", "tool", "1.0", RELEASED)
+    commit_all(project.folder)
+    return folder
+
+
+def lost(answer):
+    return {(each["case"], each["scenario"], each["why"]) for each in answer["lost"]}
+
+
+def test_a_case_that_the_change_makes_skip_is_lost(project, repository):
+    for version in ("1.0", "2.0"):
+        project.index.publish("helper", version, "2025-01-01", "")
+    code = "import tool\ndef test_a(): tool.old()"
+    project.case("tool_4_held", {"test_a": 'role = "bug"'}, code, dependencies=["tool", "helper<2"])
+    write_checkout(repository, "tool", "1.0", RELEASED, ["helper>=2"])
+    answer = gate(project, repository, "--base", "main", code=3)
+    assert lost(answer) == {("tool_4_held", "test_a", "not run")}
+    assert "did not run after it" in answer["reason"] and "helper" in answer["reason"]
+
+
+def test_a_case_that_is_deleted_moved_or_cut_down_is_lost(project, repository):
+    (repository / "code.py").write_text(REVERTED)
+    case, base = project.folder / "cases/tool_1_old.py", ("--base", "main", "--jax", "0.6.0")
+    gone = {("tool_1_old", "test_bug", "gone"), ("tool_1_old", "test_control", "gone")}
+    moved = project.write("cases/more/tool_1_old.py", case.read_text())
+    case.unlink()
+    assert lost(gate(project, repository, *base, code=3)) == gone
+    # Renamed, it still runs; and what never passed is no loss.
+    (repository / "code.py").write_text(RELEASED + "# A comment.\n")
+    moved.rename(case.with_name("tool_1_renamed.py"))
+    code = "import tool\ndef test_control(): tool.easy()"
+    project.case("tool_2_alive", {"test_control": 'role = "bug"'}, code, dependencies=["tool"])
+    assert gate(project, repository, *base, code=0)["edited"] == ["tool_2_alive"]
+    case.with_name("tool_1_renamed.py").unlink()
+    assert lost(gate(project, repository, "tool_*", *base, code=3)) == gone
+    assert lost(gate(project, repository, "cases/tool_*.py", *base, code=3)) == gone
+    project.case("tool_1_old", {"test_control": 'role = "bug"'}, code, dependencies=["tool"])
+    said = project.jaxbugs("check", "--gate", "--fix", repository, *base, code=3).stdout
+    assert "Lost: tool_1_old (test_bug) passed before the change, and is no longer" in said
+
+
+def test_a_commit_is_not_compared_with_itself(project, repository):
+    (repository / "code.py").write_text(REVERTED)
+    commit_all(project.folder)
+    assert "HEAD~1" in gate(project, repository, "--base", "main", code=3)["reason"]
+    (repository / "notes.txt").touch()
+    assert "HEAD~1" in gate(project, repository, "--base", "main", code=3)["reason"]
+
+
+@pytest.mark.parametrize(("failures", "code"), [(1, 3), (2, 1)])
+def test_a_flaky_break_is_not_washed_out_by_trying_again(
+    project, checkout, tmp_path, failures, code
+):
+    calls = tmp_path / "calls"
+    flaky = f"""def old():
+        with open({str(calls)!r}, "a") as file: file.write("x"); assert file.tell() > {failures}
+    """
+    (checkout / "code.py").write_text(RELEASED + flaky)
+    assert not gate(project, checkout, "tool_1", code=code)["breaks"][0]["seen_earlier"]
+    (checkout / "notes.txt").touch()
+    answer = gate(project, checkout, "tool_1", code=code)
+    assert answer["breaks"][0]["seen_earlier"] and f"in {failures} of 3 runs" in answer["reason"]
+    assert calls.read_text() == "xxx"
+
+
+def test_a_fall_back_to_an_older_jax_is_said_first_with_its_cause(project, checkout):
+    old = "import jax\nif jax.__version__ == '0.6.0': raise ImportError('no *core*')\n" + RELEASED
+    (checkout / "code.py").write_text(old)
+    commit_all(checkout)
+    (checkout / "code.py").write_text(old + "# A comment.\n")
+    command = ("check", "--gate", "--fix", checkout, "--base", "main")
+    first, why, *_, last = project.jaxbugs(*command, code=0).stdout.splitlines()
+    assert first.startswith("Fell back to jax 0.5.0 for 2 of 2 cases")
+    assert "On jax 0.6.0, for 2 cases, loading failed before the change: ImportError: no" in why
+    assert ", at tool/__init__.py:" in why
+    assert why.endswith("fails there in the same way.") and last.endswith("on jax 0.5.0.")
+    (checkout / "code.py").write_text(RELEASED)
+    _, _, first, _, why, *_ = project.jaxbugs(*command, "--markdown", code=0).stdout.splitlines()
+    assert first.startswith("**Fell back to `jax 0.5.0`")
+    assert "`ImportError: no *core*" in why and why.endswith("has a pass there.")
+
+
+def test_ruling_out_the_newest_jax_hides_no_pass(project, checkout):
+    code = "import tool\ndef test_a(): pass\ndef test_new(): pass"
+    scenarios = {"test_a": 'role = "bug"', "test_new": 'role = "bug"\nrequires = "jax>=0.6"'}
+    project.case("tool_4_new", scenarios, code, dependencies=["jax", "tool"])
+    write_checkout(checkout, "tool", "1.0", RELEASED, ["jax<0.6"])
+    answer = gate(project, checkout, "tool_4", "--base", "main", code=3)
+    assert [(each["jax"], each["why"]) for each in answer["fell_back"]] == [("0.6.0", "refused")]
+    assert lost(answer) == {("tool_4_new", "test_new", "not run")}
 
 
 def test_a_branch_is_not_blamed_for_its_base(project, checkout):
@@ -168,6 +261,7 @@ def test_the_actions_steps_gate_a_shallow_clone(project, checkout, tmp_path):
     program.chmod(0o755)
     output, summary = tmp_path / "output", tmp_path / "summary"
     env = project.env | {"RUNNER_TEMP": str(project.folder), "PROJECT": "pull request", "JAX": ""}
+    env |= {"CASES": "tool_1_*\n", "PACKAGES": ""}
     env |= {"BASE": base, "GITHUB_OUTPUT": str(output), "GITHUB_STEP_SUMMARY": str(summary)}
     run_step(steps, "Fetch the base", project.folder, env)
     run_step(steps, "Run the gate", project.folder, env, code=1)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 
+from harness.reports.answers import gate
 from harness.reports.console import Heading, Part, Rows, one_line
 from harness.reports.output_diff import (
     describe_ratio,
@@ -14,7 +15,7 @@ from harness.reports.output_diff import (
     scope_lines,
     side_by_side,
 )
-from harness.reports.wording import code, describe_moves, look_of
+from harness.reports.wording import code, count, describe_moves, look_of
 from harness.verdict.behaviour import Behaviour
 from harness.verdict.printed import Gap
 from harness.verdict.status import Status
@@ -55,6 +56,7 @@ def as_json(check: Check) -> dict[str, object]:
         ],
         "base": {"ref": check.base, "commits": check.base_commits} if check.base else None,
         "untested": [each.before.job.case.id for each in check.untested],
+        **gate.gate_json(check.gate),
         "sources": check.sources,
         "cases": [
             {
@@ -82,6 +84,8 @@ def as_json(check: Check) -> dict[str, object]:
 
 def as_text(check: Check) -> Iterator[Part]:
     """A table for each case that the change is meant for or has touched, and the verdict last."""
+    for number, line in enumerate(gate.fall_back_lines(check.gate, len(check.comparisons))):
+        yield f"  {line}" if number else Heading(line)
     for each in check.shown:
         yield Heading(f"{each.before.job.case.id} on {_where(each)}")
         if reading := each.before.job.case.reading:
@@ -96,7 +100,9 @@ def as_text(check: Check) -> Iterator[Part]:
         )
     yield from _measures(check)
     yield from (f"{counts.scenario} {_runs(counts)}" for counts in check.counts)
-    yield from (f"{_lead(check, p)}: {p.case} {p.scenario}" for p in check.side_effects)
+    effects = [pair for pair in check.side_effects if pair not in check.gate.lost]
+    yield from (f"{_lead(check, p)}: {p.case} {p.scenario}" for p in effects)
+    yield from gate.gate_lines(check.gate)
     yield from filter(None, (*_untested(check), _baseline(check), _watched(check)))
     yield Heading(f"{check.reason.verdict}: {reason_text(check)}.")
 
@@ -106,6 +112,10 @@ def as_markdown(check: Check) -> Iterator[str]:
         return code(text).replace("|", "\\|")
 
     yield f"### jaxbugs check: {check.reason.verdict}\n"
+    if lines := list(gate.fall_back_lines(check.gate, len(check.comparisons), _long_code)):
+        yield f"**{lines[0]}**\n"
+        yield from (f"- {line}" for line in lines[1:])
+        yield ""
     yield f"With {', '.join(map(code, check.sources))}:"
     yield code(reason_text(check), 600)
     yield f"\n{_baseline(check, code)}"
@@ -126,10 +136,14 @@ def as_markdown(check: Check) -> Iterator[str]:
         yield "\n" + "\n".join(f"    {one_line(line)}" for line in lines)
     for counts in check.counts:
         yield f"\n{code(counts.scenario)} {_runs(counts)}"
-    for line in _untested(check):
+    for line in (*gate.gate_lines(check.gate), *_untested(check)):
         yield f"\n{code(line, 400)}"
     if watched := _watched(check):
         yield f"\n{watched}"
+
+
+def _long_code(text: str) -> str:
+    return code(text, 400)
 
 
 def _lead(check: Check, pair: Pair) -> str:
@@ -151,7 +165,8 @@ def _baseline(check: Check, quote: Callable[[str], str] = str) -> str:
 
 
 def _untested(check: Check) -> Iterator[str]:
-    for each in check.untested:
+    lost = {pair.case for pair in check.gate.lost}
+    for each in (each for each in check.untested if each.pairs[0].case not in lost):
         first = each.pairs[0]
         state = first.before if first.after.status.ran else first.after
         yield f"Not tested, for want of a pass to lose: {first.case}: {_says(first, state)}"
@@ -188,7 +203,9 @@ def _moves(comparison: Comparison) -> str:
 
 
 def _watched(check: Check) -> str:
-    unchanged = sum(each not in (*check.shown, *check.untested) for each in check.comparisons)
+    told = {each.before.job.case.id for each in (*check.shown, *check.untested)}
+    told |= {pair.case for pair in (*check.gate.lost, *(each.pair for each in check.gate.breaks))}
+    unchanged = sum(each.before.job.case.id not in told for each in check.comparisons)
     return f"Other cases that use it and did not change: {unchanged}." if unchanged else ""
 
 
@@ -234,23 +251,30 @@ def _ground(check: Check) -> str:
         case Why.FAILS_LATER:
             return f"in a later run, {name} gave {pairs[0].after.detail}"
         case Why.NO_REGRESSION:
+            ran = [each.after for each in check.comparisons if each.after.job.case.id in cases]
             return (
-                f"of {len(cases)} of the {len(check.comparisons)} cases, {len(pairs)} scenarios "
-                "passed before the change and after it, and none broke"
+                f"{count(len(pairs), 'scenario')} passed before the change, in {len(cases)} of "
+                f"{count(len(check.comparisons), 'case')}, and each passed in one run after it, "
+                f"on {gate.releases(ran)}"
             )
         case Why.REGRESSED:
-            return f"{', '.join(cases)} passed before; now, twice, {after}"
+            return gate.regressed_text(reason.breaks)
         case Why.CANNOT_BUILD:
             return f"the change cannot be built: {reason.about[0]}"
         case Why.NO_CASE:
             return f"no case uses {' or '.join(reason.about)}"
-        case Why.UNSTEADY:
+        case Why.SAME_COMMIT:
             return (
-                f"{cases[0]} {name} passed twice before the change, and only once in two runs "
-                "after it; if it is flaky, give it a `repeat`"
+                f"{check.base} is the commit that is checked out, and nothing uncommitted changes "
+                "the package, so both sides are the same; give --base the commit before the "
+                "change, like HEAD~1"
             )
+        case Why.UNSTEADY:
+            return gate.unsteady_text(reason.breaks[0])
+        case Why.LOST:
+            return gate.lost_text(pairs)
         case Why.NOTHING_PASSED:
-            return f"nothing passed on both sides: {after}"
+            return f"nothing passed before the change{f': {before}' if pairs else ''}"
         case Why.STOPS_PASSING:
             return f"after the change, {name} gave {pairs[0].after.detail}"
         case Why.OTHER_OUTPUT:

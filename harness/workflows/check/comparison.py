@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 from packaging.version import Version
 
@@ -34,6 +35,12 @@ class Comparison:
             Pair(case.id, s.name, s.role, self.before.state(s), self.after.state(s), self.targeted)
             for s in case.scenarios
         ]
+
+    @property
+    def is_one_environment(self) -> bool:
+        """Whether the change installed nothing that the baseline lacked."""
+        old, new = self.before.environment, self.after.environment
+        return bool(old and new and old.python == new.python)
 
 
 @dataclass(frozen=True)
@@ -70,10 +77,8 @@ class Checker:
         fixed = [
             c for c in comparisons if c.targeted and Shift.FIXED in (p.effect for p in c.pairs)
         ]
-        for each in fixed:
-            old, new = each.before.environment, each.after.environment
-            if old and new and old.python == new.python:
-                return CheckReason(Why.SAME_ENVIRONMENT), []
+        if any(each.is_one_environment for each in fixed):
+            return CheckReason(Why.SAME_ENVIRONMENT), []
         repeats = self.session.run([each.after.job for each in fixed], again=True)
         again = [replace(each, after=after) for each, after in zip(fixed, repeats, strict=True)]
         second = conclude([pair for each in again for pair in each.pairs])
@@ -112,7 +117,7 @@ class Checker:
         """The newest that reproduces and that the change accepts; failing that, the newest."""
         candidates = list(self.candidates(case))
         tried = []
-        for job in filter(self.accepts, candidates):
+        for job in filterfalse(self.refusal, candidates):
             tried.append(finding := self._baseline(job))
             if finding.environment and not self.seeks_a_failure:
                 return finding
@@ -136,16 +141,17 @@ class Checker:
         jobs = [self.job(case, column) for column in usable]
         yield from sorted(jobs, key=_jax_version, reverse=True)
 
-    def accepts(self, job: Job) -> bool:
+    def refusal(self, job: Job) -> str:
+        """Why the change's own requirements rule out a job's column; empty if they do not."""
         try:
             if request := self.after(job).request:
                 self.session.environments.resolve(request)
-        except SourceRefused:
-            return False
+        except SourceRefused as error:
+            return str(error)
         except (HarnessError, Unavailable):
             # The run will show this failure, with its reason.
-            return True
-        return True
+            return ""
+        return ""
 
     def _uses_source(self, job: Job) -> bool:
         if job.request is None:

@@ -6,6 +6,7 @@ from enum import Enum, StrEnum, auto
 
 from harness.corpus.case import Role
 from harness.verdict.behaviour import Behaviour
+from harness.verdict.chance import Tally
 from harness.verdict.status import Status
 from harness.verdict.timing import Obstacle
 
@@ -57,6 +58,33 @@ class Pair:
         return Shift.FIXED if is_fixed else Shift.CHANGED
 
 
+@dataclass(frozen=True)
+class Sighting:
+    """What all gates so far saw of a scenario that has failed with one version of the code."""
+
+    tally: Tally
+    status: Status
+    detail: str
+    # One gate saw it pass twice before the change and fail twice after it.
+    is_confirmed: bool = False
+
+
+@dataclass(frozen=True)
+class Break:
+    """A scenario that passed before a change, and has failed with it at least once."""
+
+    pair: Pair
+    sighting: Sighting
+    # An earlier gate saw it fail.
+    was_known: bool = False
+    # In a second run it failed before the change too.
+    base_failed: bool = False
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.sighting.is_confirmed and not self.base_failed
+
+
 class Why(Enum):
     """The ground of a verdict. reports/answers/check.py has the sentence of each."""
 
@@ -75,7 +103,9 @@ class Why(Enum):
     REGRESSED = auto()
     CANNOT_BUILD = auto()
     NO_CASE = auto()
+    SAME_COMMIT = auto()
     UNSTEADY = auto()
+    LOST = auto()
     ERROR_BEFORE = auto()
     NOTHING_PASSED = auto()
     # With --compare.
@@ -95,6 +125,7 @@ class CheckReason:
     pairs: Sequence[Pair] = ()
     # Packages, scenarios, or the message of a build that failed.
     about: Sequence[str] = ()
+    breaks: Sequence[Break] = ()
     factor: float = 0.0
     obstacle: Obstacle = Obstacle.SCATTER
     in_second_run: bool = False
@@ -122,3 +153,23 @@ def conclude(pairs: Sequence[Pair]) -> CheckReason:
         if must_pass and pair.after.status is not Status.PASSED and not never_applies:
             return CheckReason(Why.DOES_NOT_PASS, [pair])
     return CheckReason(Why.FIXED, reproduced, verdict=CheckVerdict.FIXED)
+
+
+def conclude_gate(
+    pairs: Sequence[Pair], breaks: Sequence[Break], lost: Sequence[Pair]
+) -> CheckReason:
+    """The gate's verdict: green only if all that passed before the change ran and passed after."""
+    if confirmed := [each for each in breaks if each.is_confirmed]:
+        return CheckReason(Why.REGRESSED, breaks=confirmed, verdict=CheckVerdict.REGRESSED)
+    if breaks:
+        return CheckReason(Why.UNSTEADY, breaks=breaks)
+    for pair in pairs:
+        if pair.before.status is Status.ERROR:
+            return CheckReason(Why.ERROR_BEFORE, [pair])
+        if pair.after.status is Status.ERROR:
+            return CheckReason(Why.DOES_NOT_PASS, [pair])
+    if lost:
+        return CheckReason(Why.LOST, lost)
+    if passed := [pair for pair in pairs if pair.before.status is Status.PASSED]:
+        return CheckReason(Why.NO_REGRESSION, passed, verdict=CheckVerdict.NO_REGRESSION)
+    return CheckReason(Why.NOTHING_PASSED, pairs)

@@ -1,21 +1,18 @@
 """Runs the cases before and after a change, and concludes."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from harness.basics.errors import InputError
 from harness.basics.scrubbing import remember_secrets
 from harness.corpus.case import Case
 from harness.environments.sources import at_commit, check_source
 from harness.plan.columns import JAX, REPORTED, Column
-from harness.processes.git import git_answer
-from harness.processes.supervisor import Supervisor
 from harness.verdict.status import Status
+from harness.workflows.check.base import base_commits
 from harness.workflows.check.comparison import Checker, Comparison
 from harness.workflows.check.conclusion import CheckReason, Pair, Shift
-from harness.workflows.check.gate import Gate
+from harness.workflows.check.gate import Gate, GateFacts
 from harness.workflows.check.measuring import Measured, conclude_by_measure, measure
 from harness.workflows.check.repeats import Counts
 from harness.workflows.shared.compare_mode import Comparing
@@ -50,6 +47,7 @@ class Check:
     base: str = ""
     base_commits: Sequence[str] = ()
     is_gate: bool = False
+    gate: GateFacts = field(default_factory=GateFacts)
 
     @property
     def untested(self) -> list[Comparison]:
@@ -84,10 +82,11 @@ def check(session: Session, options: CheckOptions) -> Check:
         column = session.columns.one_from_flag(options.jax, cases if patterns else [])
     commits = base_commits(session.supervisor, sources, options.base) if options.base else {}
     seeks_a_failure = not comparing.by or bool(session.options.expect)
-    checker = Checker(session, sources, options.backend, seeks_a_failure, list(commits))
+    base = [at_commit(folder, commit) for folder, commit in commits.items()]
+    checker = Checker(session, sources, options.backend, seeks_a_failure, base)
     if options.gate:
-        reason, comparisons = Gate(checker, column).run(cases, named=bool(patterns))
-        checked = Check(reason, [], options.fixes, comparisons, is_gate=True)
+        reason, comparisons, facts = Gate(checker, column, patterns, commits).run(cases)
+        checked = Check(reason, [], options.fixes, comparisons, is_gate=True, gate=facts)
     else:
         checked = _check_fix(checker, options, cases, column)
     return replace(checked, base=options.base, base_commits=list(commits.values()))
@@ -116,31 +115,3 @@ def _shared_column(comparison: Comparison) -> Column:
     """`reported` is another release for every case, so name the release itself."""
     column, jax = comparison.before.job.column, comparison.before.where.packages.get(JAX)
     return Column.of(JAX, jax) if column.version == REPORTED and jax else column
-
-
-def base_commits(supervisor: Supervisor, sources: Sequence[str], ref: str) -> dict[str, str]:
-    """Each checkout's commit, by the source that stands for it."""
-    folders = [source for source in sources if os.path.isabs(source) and os.path.isdir(source)]
-    if not folders:
-        raise InputError("--base names a commit of a checkout; give that checkout as --fix.")
-    commits = {folder: _commit(supervisor, Path(folder), ref) for folder in folders}
-    return {at_commit(folder, commit): commit for folder, commit in commits.items()}
-
-
-def _commit(supervisor: Supervisor, folder: Path, ref: str) -> str:
-    def parse(*words: str) -> str:
-        return git_answer(supervisor, folder, "rev-parse", *words)
-
-    if commit := parse("--verify", "--end-of-options", f"{ref}^{{commit}}"):
-        return commit
-    is_shallow = parse("--is-shallow-repository")
-    if not is_shallow:
-        raise InputError(f"--base: {folder} is not a git checkout; leave out --base.")
-    if is_shallow == "true":
-        raise InputError(
-            f"--base: {folder} is a shallow clone without {ref!r}; run `git fetch --unshallow` "
-            "there and fetch that branch, or give actions/checkout `fetch-depth: 0`."
-        )
-    if parse("--verify", "--end-of-options", f"origin/{ref}^{{commit}}"):
-        raise InputError(f"--base: {folder} has no {ref!r}; did you mean 'origin/{ref}'?")
-    raise InputError(f"--base: {folder} has no commit {ref!r}; name a hash, tag or branch.")
