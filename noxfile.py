@@ -66,6 +66,13 @@ def lock(session: nox.Session) -> None:
 
 
 @nox.session
+def libraries(session: nox.Session) -> None:
+    """Measure what is new in the table of libraries against JAX, and in JAX's names."""
+    install(session)
+    session.run("jaxbugs", "libraries", "--update", *session.posargs)
+
+
+@nox.session
 def bench(session: nox.Session) -> None:
     """Time jaxbugs beside the bare scenarios and beside plain nox."""
     install(session, "lint")
@@ -84,3 +91,10 @@ def bench_scaling(session: nox.Session) -> None:
     """Time `list`, `lint`, `audit` and the page on 100 and 1,000 cases."""
     install(session)
     session.run("python", "-m", "bench.scaling")
+
+
+@nox.session
+def bench_libraries(session: nox.Session) -> None:
+    """Hold inferred cells of the table of libraries against plain pip."""
+    install(session)
+    session.run("python", "-m", "bench.libraries", *session.posargs)

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Keeps a history folder on a branch of its own: history.sh fetch|push FOLDER
+# Keeps a history folder on a branch of its own: history.sh fetch|push FOLDER [BRANCH]
 set -euo pipefail
 
 action=${1:?give fetch or push}
 folder=${2:?give the history folder}
-branch=refs/heads/nightly-history
+branch=refs/heads/${3:-nightly-history}
 
 # A remote that cannot be reached stops the script here, rather than passing for a first run.
 listing=$(git ls-remote origin "$branch")

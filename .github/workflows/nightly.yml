@@ -49,8 +49,31 @@ jobs:
           path: parts/*/results.json
           overwrite: true
 
+  libraries:
+    runs-on: ubuntu-latest
+    timeout-minutes: 330
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - name: Fetch what earlier nights measured
+        run: .github/scripts/history.sh fetch libraries/measured nightly-libraries
+      - run: python -m pip install nox uv
+      - name: Measure the new releases
+        # What is left unmeasured (3) is for the next night.
+        run: nox -s libraries -- --budget 14400 | tee -a "$GITHUB_STEP_SUMMARY"
+        continue-on-error: true
+      - uses: actions/upload-artifact@v7
+        with:
+          name: libraries
+          path: libraries/measured
+          overwrite: true
+
   report:
-    needs: cpu
+    needs: [cpu, libraries]
     # A shard that died must be named in the report, not stop it.
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
@@ -71,6 +94,11 @@ jobs:
           pattern: part-*
           path: parts
           merge-multiple: true
+      - uses: actions/download-artifact@v8
+        if: needs.libraries.result == 'success'
+        with:
+          name: libraries
+          path: libraries/measured
       - name: Take the GPU's results, if they are ready
         if: vars.JAXBUGS_GPU_RUNNER != ''
         env:
@@ -117,6 +145,22 @@ jobs:
           name: report
       - name: Keep the history
         run: .github/scripts/history.sh push history
+
+  keep-libraries:
+    needs: libraries
+    if: github.ref == 'refs/heads/main'
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
+        with:
+          name: libraries
+          path: measured
+      - name: Keep the table
+        run: .github/scripts/history.sh push measured nightly-libraries
 
   pages:
     needs: report

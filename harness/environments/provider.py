@@ -104,6 +104,10 @@ class Provider:
         """Describes the environment of an interpreter that is not ours."""
         return self._once.get(python, lambda: describe(self._supervisor, python))
 
+    def discard(self, environment: Environment) -> None:
+        """Removes one that will not be needed again, unless it is in use. Its wheels stay."""
+        self._store.remove(environment.key)
+
     def remove_unused(self) -> int:
         """Removes the environments that no command is using, and counts those that are left."""
         self._store.evict(0)

@@ -112,6 +112,13 @@ class Store:
         if self._uv.owns_cache:
             self._uv.call("cache", "clean")
 
+    def remove(self, key: str) -> None:
+        """Removes one environment, unless somebody is using it."""
+        with if_unused(self.folder / f"{key}.use") as unused:
+            if unused:
+                self._records.drop(key)
+                shutil.rmtree(self.folder / key, ignore_errors=True)
+
     @contextmanager
     def _working_on(self, release: str) -> Iterator[None]:
         self._current_releases.append(release)

@@ -14,6 +14,7 @@ GITHUB_THREAD = r"github\.com/[\w.-]+/([\w.-]+)/(?:issues|pull|discussions)/(\d+
 _FRAME = re.compile(
     r'File "([^"\n]+)", line \d+,? in ([\w<>]+)|(?<!\S)(\S+\.py):\d+[,:]? in (?:\w+\.)*([\w<>]+)'
 )
+_IN_EVERY_PROGRAM = {"jit", "grad", "vmap", "array", "asarray", "checking_leaks"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Clues:
     # The first line of each recorded failure, and the frames of their tracebacks.
     failures: list[str]
     frames: list[str]
+    # The last word of each of its APIs, like ldexp.
+    functions: list[str]
 
 
 def clues_of(info: CaseInfo, results: Iterable[Result]) -> Clues:
@@ -51,6 +54,7 @@ def clues_of(info: CaseInfo, results: Iterable[Result]) -> Clues:
         ],
         failures=list(failures),
         frames=frames[:MAX_FRAMES],
+        functions=sorted({api.rpartition(".")[2] for api in info.apis} - _IN_EVERY_PROGRAM),
     )
 
 

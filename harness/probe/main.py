@@ -201,7 +201,17 @@ def explain(job: dict[str, Any], report: ProbeReport) -> None:
     os._exit(0)
 
 
-MODES = {"run": run, "collect": run, "explain": explain, "describe": describe_environment}
+def describe_jax(job: dict[str, Any], report: ProbeReport) -> None:
+    part("jax_names").describe_jax(job, report.add)
+
+
+MODES = {
+    "run": run,
+    "collect": run,
+    "explain": explain,
+    "describe": describe_environment,
+    "jax names": describe_jax,
+}
 
 
 def main() -> None:

@@ -11,7 +11,16 @@ from harness.workflows.audit.usage import Usage
 from harness.workflows.search import rank
 
 from support.chromium import launched
-from support.snapshot import CLUES, EXAMPLES, HISTORIES, TRACEBACKS, as_a_user_has_it, snapshot_page
+from support.snapshot import (
+    CLUES,
+    EXAMPLES,
+    HISTORIES,
+    NEW_LEAK,
+    TRACEBACKS,
+    as_a_user_has_it,
+    snapshot_page,
+    without_its_error,
+)
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -48,10 +57,11 @@ def search_page(page):
 def test_the_page_ranks_alike(search_page):
     samples = {case: text for text, case in TRACEBACKS.items()}.values()
     pasted = [as_a_user_has_it(text, TRACEBACKS[text]) for text in samples]
-    texts = [*EXAMPLES, "leak", "nan gradient", *samples, *pasted]
+    texts = [*EXAMPLES, "leak", "nan gradient", *samples, *pasted, NEW_LEAK]
+    texts += [without_its_error(text) for text in pasted[::10]]
     for text, shown in zip(texts, search_page(*texts), strict=True):
         # A case with columns of its own has a table of its own, above or below the others.
-        ranked = rank(CLUES, text)
+        ranked = [(each.id, each.why) for each in rank(CLUES, text)]
         own = [id.startswith("gotch") for id, _ in ranked]
         expected = sorted(ranked, key=lambda each: each[0].startswith("gotch") != own[0])
         assert [(id, why) for id, why, _ in shown] == expected, text

@@ -130,9 +130,10 @@ class LocalIndex:
             }
         )
 
-    def publish_jax(self, version, date, code="", *, jaxlib=True, **options):
+    def publish_jax(self, version, date, code="", *, jaxlib=True, requires=(), **options):
         """A tiny jax, with `jax.release` as a tuple of numbers, and its jaxlib and CUDA plugin."""
         requires = [
+            *requires,
             f'jaxlib=={version}; extra == "cpu"',
             f'jax-cuda12-plugin=={version}; extra == "cuda12"',
         ]

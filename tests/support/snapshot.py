@@ -27,6 +27,21 @@ EXAMPLES = {
     "jax.numpy.expm1": "jax_39794",
     "[1]  4242 Segmentation fault (core dumped)  python train.py": "jax_33348",
 }
+# A mistake of the user's own, which no case has.
+NEW_LEAK = """Traceback (most recent call last):
+  File "/srv/train.py", line 12, in <module>
+    step(1.0)
+  File "/usr/lib/python3.12/contextlib.py", line 144, in __exit__
+    next(self.gen)
+Exception: Leaked trace DynamicJaxprTrace. Leaked tracer(s):
+
+JitTracer<~float32[]>
+"""
+
+
+def without_its_error(log):
+    """As people paste it when the last lines have scrolled away."""
+    return re.split(r"^\w*(?:Error|Exception)\b", log, flags=re.MULTILINE)[0]
 
 
 def as_a_user_has_it(traceback, case):

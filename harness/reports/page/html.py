@@ -7,10 +7,12 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from harness.expectations.libraries.table import LibraryTable
 from harness.expectations.search_index import GITHUB_THREAD
 from harness.reports import wording
 from harness.reports.output_diff import printed_versions
 from harness.reports.page.headline import headline_of, histories_in, newest_column
+from harness.reports.page.libraries import library_section
 from harness.reports.page.payload import pack_payload
 from harness.reports.page.row_summaries import summarize_case, summarize_scenario
 from harness.reports.run.grid import ScenarioRow, release_of, tables_of
@@ -46,6 +48,8 @@ def render_page(run: Run, in_progress: bool = False) -> str:
         tags=sorted({tag for case in cases for tag in case.tags}),
         trails={(trail.case, trail.column, trail.backend): trail.states for trail in run.trails},
         payload=pack_payload(run, tables, histories),
+        # A page of the user's own scripts is no place for it.
+        libraries=library_section(LibraryTable.find()) if any(c.issue for c in cases) else None,
         wording=wording,
         looks={status: wording.look_of(status) for status in GRAVEST_FIRST},
         summarize_case=summarize_case,

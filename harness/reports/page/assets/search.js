@@ -13,6 +13,10 @@ const EXCEPTION = /\b(\w*(?:Error|Exception)):\s*/g;
 const GITHUB = /github\.com\/[\w.-]+\/([\w.-]+)\/(?:issues|pull|discussions)\/(\d+)/gi;
 const FRAME = /File "([^"\n]+)", line \d+,? in ([\w<>]+)|(?<!\S)(\S+\.py):\d+[,:]? in (?:\w+\.)*([\w<>]+)/g;
 const CRASH = /fatal python error|segmentation fault|\bsig(?:segv|abrt|bus|ill|fpe)\b/;
+// JAX raises these of many mistakes and many bugs, in much the same words.
+const COMMON_ERROR = /leaked (?:trace|sublevel)|tracer\w*error|concretizationtypeerror/;
+// So many frames of a stack with no error line must be a case's own.
+const MIN_SHARED_FRAMES = 3;
 const FILLER = new Set(["a", "an", "and", "in", "is", "of", "on", "the", "to", "with"]);
 
 const plain = (text) => text.toLowerCase().replace(/\s+/g, " ").trim();
@@ -55,23 +59,28 @@ function parseQuery(typed) {
     namesAnException: exceptions.length > 0,
     // A stack with neither an exception nor a crash.
     isStuck: frames.length > 0 && !exceptions.length && !CRASH.test(text),
+    hasACommonError: COMMON_ERROR.test(text),
     // A pattern may be anchored to the start of the message, which follows the class's name.
     messages: [raw, ...exceptions.map((found) => raw.slice(found.index + found[0].length).slice(0, 5000))],
   };
 }
 
+// A telling reason sets this bug apart from others that fail in the same way.
+const reason = (points, why, isTelling = true) => ({ points, why, isTelling: Boolean(isTelling) });
+
 function bySignature({ names, match, via, hangs }, query, sharedFrames) {
   const name = names.find((each) => query.names.has(each)) ?? "";
   const hasVia = via && query.frames.some((frame) => finds(via, frame));
-  if (hangs) return query.isStuck && (via ? hasVia : sharedFrames > 0) && [6, "it hangs with a stack like this"];
+  if (hangs) return query.isStuck && (via ? hasVia : sharedFrames > 0) && reason(6, "it hangs with a stack like this", Boolean(hasVia));
   if (names.length && query.namesAnException && !name) return null;
   const fit =
-    (match && query.messages.some((text) => finds(match, text)) && [10, "the message fits its signature"]) ||
-    (name.startsWith("SIG") && [4, `it crashes with ${name}`]) ||
-    (query.isStuck && sharedFrames && names.some((each) => each.startsWith("SIG")) && [3, "it crashes with a stack like this"]) ||
-    (name && !match && [2, `it raises ${name}`]);
-  if (fit && hasVia) return [fit[0] + 10, `${fit[1]}, and a frame fits ${via}`];
-  if (fit && via && query.frames.length) return [fit[0] / 10, `${fit[1]}, but no frame fits ${via}`];
+    (match && query.messages.some((text) => finds(match, text)) && reason(10, "the message fits its signature", !query.hasACommonError)) ||
+    (name.startsWith("SIG") && reason(4, `it crashes with ${name}`, false)) ||
+    (query.isStuck && sharedFrames && names.some((each) => each.startsWith("SIG")) && reason(3, "it crashes with a stack like this", false)) ||
+    (name && !match && reason(2, `it raises ${name}`, false)) ||
+    (query.isStuck && hasVia && reason(0, "the log has no error line"));
+  if (fit && hasVia) return reason(fit.points + 10, `${fit.why}, and a frame fits ${via}`);
+  if (fit && via && query.frames.length) return reason(fit.points / 10, `${fit.why}, but no frame fits ${via}`, false);
   return fit;
 }
 
@@ -79,31 +88,41 @@ function reasonsFor(clues, query) {
   const label = clues.labels.find((each) => query.labels.includes(each) || query.labels.includes(each.slice(each.indexOf("#"))));
   const shared = clues.frames.filter((frame) => query.places.has(frame)).length;
   const fits = clues.signatures.map((each) => bySignature(each, query, shared)).filter(Boolean);
+  const needsAFrame = clues.signatures.some(({ via }) => via);
   const reasons = [
-    label && [100, `its report is ${label}`],
-    query.names.has(clues.id) && [50, "the text names this case"],
-    fits.toSorted((a, b) => b[0] - a[0])[0],
+    label && reason(100, `its report is ${label}`),
+    query.names.has(clues.id) && reason(50, "the text names this case"),
+    fits.toSorted((a, b) => b.points - a.points)[0],
     clues.failures.some((line) => line.length >= MIN_QUOTED && query.text.includes(line)) &&
-      [8, "a run of it failed with this very line"],
+      reason(8, "a run of it failed with this very line", !needsAFrame && !query.hasACommonError),
   ].filter(Boolean);
-  if (reasons.length && shared) {
+  const isSameStack = query.isStuck && shared >= Math.max(MIN_SHARED_FRAMES, query.places.size / 2);
+  if (shared && (reasons.length || isSameStack)) {
     const share = shared / (query.places.size + clues.frames.length - shared);
-    reasons.push([20 * share, `frames in common with its tracebacks: ${shared}`]);
+    reasons.push(reason(20 * share, `frames in common with its tracebacks: ${shared}`, false));
   }
+  const called = clues.functions.find((name) => query.names.has(name));
+  if (reasons.length && query.frames.length && called && !needsAFrame) reasons.push(reason(0, `the log names ${called}`));
   const { words } = query;
   if (words.length && words.length <= MAX_WORDS && words.every((word) => clues.text.includes(word))) {
     const inTitle = words.filter((word) => clues.title.includes(word)).length / words.length;
-    reasons.push([2 + 4 * inTitle, `its ${inTitle === 1 ? "title" : "text"} has these words`]);
+    reasons.push(reason(2 + 4 * inTitle, `its ${inTitle === 1 ? "title" : "text"} has these words`));
   }
   return reasons;
 }
 
 // The rows that fit, best first, each with why.
 function rank(rows, query) {
-  const points = (reasons) => Math.round(reasons.reduce((sum, [each]) => sum + each, 0) * 1e6);
   return rows
     .map((row) => ({ row, reasons: reasonsFor(row.clues, query) }))
     .filter(({ reasons }) => reasons.length)
-    .sort((a, b) => points(b.reasons) - points(a.reasons) || (a.row.id < b.row.id ? -1 : 1))
-    .map(({ row, reasons }) => ({ row, why: reasons.map(([, why]) => why).join("; ") }));
+    .map(({ row, reasons }) => ({
+      row,
+      why: reasons.map(({ why }) => why).join("; "),
+      points: Math.round(reasons.reduce((sum, { points }) => sum + points, 0) * 1e6),
+      // Without a stack, nothing could tell one case of a kind from another.
+      isOfTheKind: query.frames.length > 0 && !reasons.some(({ isTelling }) => isTelling),
+    }))
+    .sort((a, b) => a.isOfTheKind - b.isOfTheKind || b.points - a.points || (a.row.id < b.row.id ? -1 : 1))
+    .map(({ row, why, isOfTheKind }) => ({ row, why: isOfTheKind ? `only of the same kind: ${why}` : why }));
 }

@@ -1,0 +1,1 @@
+"""Measures which release of a library works with which JAX, and the names that each JAX has."""
