@@ -109,6 +109,12 @@ class JaxNames:
         groups = self.stored.groups
         return {f"{group.module}.{name}": group.since for group in groups for name in group.names}
 
+    @cached_property
+    def changing(self) -> set[str]:
+        """The names that some release lacks or warns of."""
+        always = {release: Presence.PRESENT for release in self.stored.releases[:1]}
+        return {name for name, history in self.histories.items() if history != always}
+
     def covers(self, release: str) -> bool:
         return Version(release) in map(Version, self.stored.releases)
 

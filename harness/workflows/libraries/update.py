@@ -88,6 +88,9 @@ def _update_columns(
             continue
         if release.version in columns:
             columns[release.version] = replace(columns[release.version], yanked=release.yanked)
+        elif release.yanked:
+            # Its jaxlib is yanked with it, and pip installs that only if asked by name.
+            continue
         elif not allows(release.requires_python, runner.python):
             done.problems.append(
                 f"jax {release.version} does not run on Python {runner.python}; "
