@@ -9,11 +9,14 @@ from harness.corpus.workspace import BUNDLED, Workspace
 from harness.corpus.yanked import read_yanks
 from harness.expectations.affected import Answer
 from harness.expectations.bug_history import histories_of
+from harness.expectations.libraries.table import LibraryTable
 from harness.plan.options import Options
 from harness.reports.answers.audit import audit_json, audit_lines
 from harness.reports.console import say_all, say_json
-from harness.workflows.audit.findings import Audit, audit, least_upgrade, libraries_of
+from harness.workflows.audit.compatibility import compatibility, names_to_find
+from harness.workflows.audit.findings import Audit, audit, libraries_of
 from harness.workflows.audit.targets import read_targets
+from harness.workflows.audit.upgrade import least_upgrade
 from harness.workflows.audit.usage import Usage, find_usage
 
 EXIT_CODES = {Answer.CLEAR: 0, Answer.AFFECTED: 1, Answer.UNDECIDED: 3}
@@ -25,7 +28,7 @@ EXIT_CODES = {Answer.CLEAR: 0, Answer.AFFECTED: 1, Answer.UNDECIDED: 3}
     "--source",
     type=click.Path(path_type=Path),
     metavar="DIR",
-    help="Put first the bugs whose functions this code uses.",
+    help="Check this code for removed names, and put its functions' bugs first.",
 )
 @click.option("--verify", is_flag=True, help="Run the cases found, and the undecided ones.")
 @click.option("--ignore", multiple=True, metavar="CASE", help="Leave this bug out. Repeatable.")
@@ -39,7 +42,7 @@ def command(
     shared: Options,
     as_json: bool,
 ) -> int:
-    """List the known bugs that your versions have.
+    """List what cannot work among your versions, and the known bugs that they have.
 
     TARGET is a project's folder, an interpreter, a venv, a file of pins (- for stdin) or
     name==version. With none, it is the active environment. Exit codes: 0 no finding; 1 findings;
@@ -50,19 +53,21 @@ def command(
     histories = histories_of(workspace.select())
     target = read_targets(targets, libraries_of(histories))
     apis = {api for history in histories for api in history.info.apis}
-    usage = find_usage(source, apis) if source else Usage()
+    table = LibraryTable.find()
+    usage = find_usage(source, apis | names_to_find(table, target)) if source else Usage()
     yanks = read_yanks(BUNDLED / "locks", workspace.locks)
     found = audit(histories, target, usage, list(dict.fromkeys(ignored)), yanks)
     if verify:
         found = _verified(found, workspace, shared)
-    upgrade = least_upgrade(found)
+    fit = compatibility(table, target, usage)
+    upgrade = least_upgrade(found, fit)
     if as_json:
-        answer = audit_json(found, upgrade, workspace)
+        answer = audit_json(found, fit, upgrade, workspace)
         # It holds nothing from a run, and an editor must be able to open its places.
         say_json(answer, verbatim=answer)
     else:
-        say_all(audit_lines(found, upgrade, workspace))
-    return EXIT_CODES[found.verdict]
+        say_all(audit_lines(found, fit, upgrade, workspace))
+    return EXIT_CODES[Answer.AFFECTED if fit.is_broken else found.verdict]
 
 
 def _verified(found: Audit, corpus: Workspace, shared: Options) -> Audit:

@@ -46,7 +46,8 @@ class Names:
         """Looks up each public name of a module, and of the modules in it."""
         files = [info.name for info in pkgutil.iter_modules(getattr(module, "__path__", []))]
         # JAX serves its deprecated names from this table, and `dir` does not list them.
-        hidden = list(vars(module).get("_deprecations", ()))
+        table = vars(module).get("_deprecations")
+        hidden = list(table) if isinstance(table, dict) else []
         if name == CONFIG:
             # Old releases have a module of that name too, for `from jax.config import config`.
             hidden.append("config")

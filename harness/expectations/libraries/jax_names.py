@@ -112,7 +112,7 @@ class JaxNames:
     @cached_property
     def changing(self) -> set[str]:
         """The names that some release lacks or warns of."""
-        always = {release: Presence.PRESENT for release in self.stored.releases[:1]}
+        always = dict.fromkeys(self.stored.releases[:1], Presence.PRESENT)
         return {name for name, history in self.histories.items() if history != always}
 
     def covers(self, release: str) -> bool:

@@ -7,11 +7,22 @@ from dataclasses import asdict
 from harness.corpus.workspace import Workspace
 from harness.expectations.affected import Answer
 from harness.expectations.bug_history import BugHistory
+from harness.reports.answers.audit_compatibility import (
+    broken_lines,
+    broken_summary,
+    compatibility_json,
+    compatibility_notes,
+    deprecated_lines,
+    name_lines,
+    names_json,
+)
 from harness.reports.answers.audit_notes import tell_corpus, tell_note, tell_unread
 from harness.reports.bug_history import tell, tell_ground
 from harness.reports.wording import count, first_line, join
-from harness.workflows.audit.findings import Audit, AuditEntry, Upgrade
+from harness.workflows.audit.compatibility import Compatibility
+from harness.workflows.audit.findings import Audit, AuditEntry
 from harness.workflows.audit.notes import Why, Yanked
+from harness.workflows.audit.upgrade import Upgrade
 
 MAX_UNDECIDED = 12
 MAX_USES = 5
@@ -24,10 +35,18 @@ VERDICTS = {
 }
 
 
-def audit_lines(found: Audit, upgrade: Upgrade, corpus: Workspace) -> Iterator[str]:
+def audit_lines(
+    found: Audit, fit: Compatibility, upgrade: Upgrade, corpus: Workspace
+) -> Iterator[str]:
     findings, undecided = found.answered(Answer.AFFECTED), found.answered(Answer.UNDECIDED)
+    if fit.is_broken:
+        yield from broken_lines(fit)
+        yield ""
     yield from _opening_lines(found)
     yield tell_corpus(corpus)
+    if deprecated := list(deprecated_lines(fit)):
+        yield ""
+        yield from deprecated
     for entry in findings:
         yield ""
         yield from _finding_lines(entry, found)
@@ -35,11 +54,14 @@ def audit_lines(found: Audit, upgrade: Upgrade, corpus: Workspace) -> Iterator[s
         yield "\nUndecided:"
         yield from _undecided_lines(found)
     yield ""
+    if fit.is_broken:
+        yield broken_summary(fit)
     yield headline(found)
     if found.ignored:
         yield f"Ignored: {join(found.ignored)}."
     yield from _upgrade_lines(upgrade)
     yield from _notes(found)
+    yield from compatibility_notes(fit)
 
 
 def _opening_lines(found: Audit) -> Iterator[str]:
@@ -80,13 +102,16 @@ def headline(found: Audit) -> str:
     return text + (f"; {len(undecided)} undecided." if undecided else ".")
 
 
-def audit_json(found: Audit, upgrade: Upgrade, corpus: Workspace) -> dict[str, object]:
+def audit_json(
+    found: Audit, fit: Compatibility, upgrade: Upgrade, corpus: Workspace
+) -> dict[str, object]:
     def ids(histories: Sequence[BugHistory]) -> list[str]:
         return [history.info.id for history in histories]
 
     return {
-        "summary": headline(found),
-        "verdict": VERDICTS[found.verdict],
+        "summary": f"{broken_summary(fit)} {headline(found)}".strip(),
+        "verdict": VERDICTS[Answer.AFFECTED if fit.is_broken else found.verdict],
+        **compatibility_json(fit),
         "findings": [_entry_json(entry, found) for entry in found.answered(Answer.AFFECTED)],
         "undecided": [_entry_json(entry, found) for entry in found.answered(Answer.UNDECIDED)],
         "clear": ids([entry.history for entry in found.answered(Answer.CLEAR)]),
@@ -96,6 +121,8 @@ def audit_json(found: Audit, upgrade: Upgrade, corpus: Workspace) -> dict[str, o
         "upgrade_clears": ids(upgrade.clears),
         "upgrade_brings": ids(upgrade.brings),
         "upgrade_leaves_undecided": ids(upgrade.unsettles),
+        "upgrade_checked": upgrade.checked,
+        "upgrade_removes": names_json(upgrade.removes),
         "packages": found.target.versions,
         "backend": found.target.setup.backend or None,
         "files": list(map(str, found.target.files)),
@@ -108,7 +135,7 @@ def audit_json(found: Audit, upgrade: Upgrade, corpus: Workspace) -> dict[str, o
             for each in found.target.doubts
         ],
         "yanked": [asdict(note) for note in found.notes if isinstance(note, Yanked)],
-        "notes": list(_notes(found)),
+        "notes": [*_notes(found), *compatibility_notes(fit)],
     }
 
 
@@ -188,4 +215,9 @@ def _upgrade_lines(upgrade: Upgrade) -> Iterator[str]:
     yield f"  It brings in {names(upgrade.brings) or 'none of the known bugs'}."
     if upgrade.unsettles:
         yield f"  It leaves undecided {names(upgrade.unsettles)}."
+    if upgrade.removes:
+        yield "  It removes names that your code uses:"
+        yield from (f"    {line}" for used in upgrade.removes for line in name_lines(used))
+    if upgrade.checked:
+        yield f"  The table of libraries shows it to work for {join(upgrade.checked)}."
     yield "  Whether your other packages accept these versions was not checked."

@@ -40,7 +40,7 @@ def broken_summary(fit: Compatibility) -> str:
     words = [f"{join(failing)} cannot work with this JAX"] if failing else []
     if lacking := len(names.removed) + len(names.added_later):
         words.append(f"your code uses {count(lacking, 'name')} that this JAX lacks")
-    return f"First: {', and '.join(words)}; see the top." if words else ""
+    return f"Mend this first: {', and '.join(words)}." if words else ""
 
 
 def compatibility_notes(fit: Compatibility) -> Iterator[str]:

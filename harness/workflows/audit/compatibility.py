@@ -17,7 +17,7 @@ from harness.expectations.libraries.pairs import (
     unmeasured,
 )
 from harness.expectations.libraries.table import LibraryTable
-from harness.expectations.libraries.working_sets import nearest_set, working_rows
+from harness.expectations.libraries.working_sets import nearest_set
 from harness.workflows.audit.targets import Target
 from harness.workflows.audit.usage import Usage, Use
 
@@ -151,7 +151,9 @@ def _names_in(table: LibraryTable, uses: list[Use], jax: Version | None) -> Used
     if jax is None or not uses or not table.jax_names.covers(str(jax)):
         return None
     fates = {name: table.jax_names.fate(name, str(jax)) for name in {use.api for use in uses}}
-    uses = [use for use in uses if fates[use.api].presence in (Presence.ABSENT, Presence.DEPRECATED)]
+    uses = [
+        use for use in uses if fates[use.api].presence in (Presence.ABSENT, Presence.DEPRECATED)
+    ]
     # Of jax.experimental.maps and jax.experimental.maps.Mesh on one line, the longer says more.
     parents = {
         (use.file, use.cell, use.line, use.api.rpartition(".")[0], fates[use.api].presence)

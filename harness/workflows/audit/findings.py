@@ -1,14 +1,11 @@
-"""Holds some versions against every known bug, and looks for the upgrade that clears the most."""
+"""Holds some versions against every known bug."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-
-from packaging.version import Version
+from dataclasses import dataclass
 
 from harness.corpus.yanked import Yanks
 from harness.expectations.affected import (
     Answer,
-    AskedVersions,
     Ground,
     Judgement,
     applies,
@@ -30,15 +27,6 @@ class AuditEntry:
     uses: list[Use]
     # With --verify, how its bug scenarios ended here, and the first one's detail that did not pass.
     verified: tuple[Status, str] | None = None
-
-
-@dataclass(frozen=True)
-class Upgrade:
-    versions: dict[str, Version] = field(default_factory=dict)
-    clears: list[BugHistory] = field(default_factory=list)
-    brings: list[BugHistory] = field(default_factory=list)
-    # Bugs that these versions are clear of, and the upgrade's are not known to be.
-    unsettles: list[BugHistory] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -97,7 +85,7 @@ def audit(
             history,
             judge(history, setup),
             working_workarounds(history, setup),
-            [use for use in usage.uses if use.api in history.info.apis],
+            [use for use in usage.uses if use.api in history.info.apis and not use.is_import],
         )
         for history in kept
         if applies(history, setup)
@@ -121,43 +109,3 @@ def _yanked(target: Target, yanks: Yanks) -> Iterator[Note]:
             # A local part, like +cuda12, is a build of the same release.
             if target.versions.get(package, "").partition("+")[0] == version:
                 yield Yanked(package, version, reason)
-
-
-def least_upgrade(found: Audit) -> Upgrade:
-    """The oldest releases that clear the most findings, a package at a time and JAX first."""
-    before = setup = found.target.setup
-    affected = left = [entry.history for entry in found.answered(Answer.AFFECTED)]
-    packages = {name for history in affected for name in history.packages} & set(setup.versions)
-    for package in sorted(packages, key=lambda name: (name != "jax", name)):
-        its = [history for history in left if package in history.packages]
-        tried = {
-            t.versions[package]
-            for history in its
-            for t in history.observations
-            if package in t.versions
-        }
-        options = [
-            replace(setup, versions={**setup.versions, package: version})
-            for version in sorted(tried)
-            if version > setup.versions[package]
-        ]
-        setup = max([setup, *options], key=lambda option: len(_with(Answer.CLEAR, its, option)))
-        left = [history for history in left if judge(history, setup).answer is not Answer.CLEAR]
-    versions = {name: new for name, new in setup.versions.items() if new != before.versions[name]}
-    if not versions:
-        return Upgrade()
-    others = [e.history for e in found.entries if e.judgement.answer is not Answer.AFFECTED]
-    others = [history for history in others if applies(history, setup)]
-    clear = [e.history for e in found.answered(Answer.CLEAR)]
-    return Upgrade(
-        versions,
-        clears=_with(Answer.CLEAR, affected, setup),
-        brings=_with(Answer.AFFECTED, others, setup),
-        unsettles=_with(Answer.UNDECIDED, clear, setup),
-    )
-
-
-def _with(
-    answer: Answer, histories: Sequence[BugHistory], setup: AskedVersions
-) -> list[BugHistory]:
-    return [history for history in histories if judge(history, setup).answer is answer]

@@ -1,4 +1,4 @@
-"""Where a user's code names the APIs of known bugs. The code is read, never run."""
+"""Where a user's code names some functions and modules. The code is read, never run."""
 
 import ast
 import os
@@ -11,6 +11,7 @@ from harness.basics.errors import InputError
 from harness.basics.files import read_input
 from harness.corpus.script import parse_source
 from harness.corpus.user_files.notebook import read_notebook
+from harness.workflows.audit.conditional_code import guarded_nodes
 from harness.workflows.audit.notes import UnreadSource
 
 MAX_FILES = 20_000
@@ -24,6 +25,9 @@ class Use:
     cell: int
     line: int
     api: str
+    is_import: bool = False
+    # It may never run, or may fail without harm.
+    is_guarded: bool = False
 
     def __str__(self) -> str:
         return f"{self.file}:{f'cell {self.cell}:' if self.cell else ''}{self.line}"
@@ -39,30 +43,49 @@ def find_usage(root: Path, apis: Collection[str]) -> Usage:
     if not root.exists():
         raise InputError(f"--source: {root} does not exist; name a folder of your code.")
     usage = Usage()
+    packages = {api.partition(".")[0] for api in apis}
     for path in _files(root):
         try:
             is_notebook = path.suffix.lower() == ".ipynb"
             texts = read_notebook(path).cells if is_notebook else [read_input(path)]
-            if not any(api.partition(".")[0] in text for text in texts for api in apis):
+            if not any(package in text for text in texts for package in packages):
                 continue
             trees = [parse_source(path, text) for text in texts]
         except InputError as error:
             usage.unread.append(UnreadSource(str(error)))
             continue
         aliases = _aliases(trees)
-        usage.uses.extend(
-            sorted(
-                {
-                    Use(str(path), cell if is_notebook else 0, node.end_lineno or 0, name)
-                    for cell, tree in enumerate(trees, 1)
-                    for node in ast.walk(tree)
-                    if isinstance(node, ast.Name | ast.Attribute)
-                    for name in _meanings(node, aliases)
-                    if name in apis
-                }
-            )
-        )
+        for cell, tree in enumerate(trees, 1 if is_notebook else 0):
+            named = [(node, name) for node, name in _named_in(tree, aliases) if name in apis]
+            guarded = guarded_nodes(tree) if named else set()
+            uses = {
+                Use(
+                    str(path),
+                    cell,
+                    node.end_lineno or 0,
+                    name,
+                    is_import=isinstance(node, ast.alias),
+                    is_guarded=node in guarded,
+                )
+                for node, name in named
+            }
+            usage.uses.extend(sorted(uses))
     return usage
+
+
+def _named_in(
+    tree: ast.Module, aliases: dict[str, set[str]]
+) -> Iterator[tuple[ast.expr | ast.alias, str]]:
+    """Each dotted name that an expression may mean, or that an import goes through."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name | ast.Attribute):
+            if isinstance(node.ctx, ast.Load):
+                yield from ((node, name) for name in _meanings(node, aliases))
+        elif isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and not node.level):
+            module = [node.module or ""] if isinstance(node, ast.ImportFrom) else []
+            for alias in node.names:
+                parts = ".".join([*module, alias.name]).split(".")
+                yield from ((alias, ".".join(parts[: n + 1])) for n in range(len(parts)))
 
 
 def their_files(root: Path) -> Iterator[Path]:

@@ -15,7 +15,7 @@ KEPT_CHARACTERS = 400
 # Python's own words for a name that a module lacks.
 _NAMES_A_MODULE = re.compile(
     r"No module named '([\w.]+)'|module '([\w.]+)' has no attribute"
-    r"|cannot import name '\w+' from '([\w.]+)'"
+    r"|cannot import name '\w+' from '([\w.]+)'|'(\w+\.[\w.]+)' object has no attribute"
 )
 _FILE_OF_A_MODULE = re.compile(r" \([^()]*\.(?:py|so)\)")
 
