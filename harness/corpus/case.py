@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from harness.corpus.conditions import ALWAYS, When
+from harness.corpus.marks import Mark
+from harness.corpus.rating import Rating
 from harness.corpus.toml_text import value_text
 
 DEFAULT_TIMEOUT = 300.0
@@ -106,6 +108,8 @@ class Scenario:
     env: Mapping[str, str] = field(default_factory=dict)
     timeout: float = DEFAULT_TIMEOUT
     repeat: int = 1
+    # Those that its trigger has beyond the case's.
+    marks: tuple[Mark, ...] = ()
     # From --expect: it fails unless it prints each of these.
     must_print: tuple[str, ...] = ()
     # Why it cannot be run at all, like a test that a later one of its name replaces.
@@ -171,6 +175,8 @@ class Case:
     tags: tuple[str, ...] = ()
     # The public names through which a user meets the bug.
     apis: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    rating: Rating = field(default_factory=Rating)
     reported: tuple[str, ...] = ()
     pins: tuple[Pin, ...] = ()
     columns: tuple[OwnColumn, ...] = ()

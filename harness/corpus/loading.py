@@ -13,8 +13,10 @@ from harness.basics.files import read_input
 from harness.corpus import script
 from harness.corpus.case import WHOLE_FILE, Case, OwnColumn, Pin
 from harness.corpus.fields import Fields, parse_column_name, parse_python, parse_requirement
+from harness.corpus.marks import parse_mark
 from harness.corpus.metadata import read_metadata, read_sources
 from harness.corpus.names import mentioned
+from harness.corpus.rating import RATING_KEYS, read_rating
 from harness.corpus.requirements import pinned_version, versions_of
 from harness.corpus.scenarios import read_scenarios, read_variables, read_when
 from harness.corpus.script import refusing_deep_code
@@ -22,7 +24,8 @@ from harness.corpus.user_files.notebook import read_notebook
 from harness.corpus.user_files.reading import read_user_file
 
 CASE_KEYS = (
-    *("issue", "tags", "apis", "reported", "pins"),
+    *("issue", "tags", "apis", "marks", "reported", "pins"),
+    *RATING_KEYS,
     *("scenarios", "columns", "programs", "build"),
 )
 
@@ -90,6 +93,8 @@ def _with_expectations(case: Case, tree: ast.Module, table: Fields) -> Case:
         issue=table["issue"].text(),
         tags=table["tags"].each(str),
         apis=table["apis"].each(_parse_api),
+        marks=table["marks"].each(parse_mark, or_one=True),
+        rating=read_rating(table),
         reported=_read_reported(table["reported"]),
         pins=tuple(map(_read_pin, table["pins"].items())),
         columns=columns,

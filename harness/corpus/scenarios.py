@@ -7,8 +7,12 @@ from harness.basics.errors import suggest
 from harness.corpus.case import DEFAULT_TIMEOUT, Role, Rule, Scenario
 from harness.corpus.conditions import ALWAYS, When, parse_when
 from harness.corpus.fields import Fields, parse_class_name, parse_pattern
+from harness.corpus.marks import parse_mark
 
-SCENARIO_KEYS = ("role", "controls", "requires", "known_failures", "env", "timeout", "repeat")
+SCENARIO_KEYS = (
+    *("role", "controls", "requires", "known_failures"),
+    *("env", "timeout", "repeat", "marks"),
+)
 FAILURE_KINDS = ("raises", "signal", "exit", "hangs")
 MAX_TIMEOUT = 86_400
 MAX_REPEAT = 10_000
@@ -50,6 +54,7 @@ def _read_scenario(name: str, table: Fields) -> Scenario:
         env=read_variables(table["env"]),
         timeout=_read_timeout(table["timeout"]),
         repeat=table["repeat"].whole_number(1, MAX_REPEAT) if table["repeat"].present else 1,
+        marks=table["marks"].each(parse_mark, or_one=True),
     )
 
 

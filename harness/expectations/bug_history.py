@@ -76,6 +76,17 @@ class BugHistory:
     def is_silent(self) -> bool:
         return SILENT in self.info.tags
 
+    @property
+    def cause(self) -> str:
+        """The id that it shares with the cases of the same cause."""
+        return self.info.rating.same_as or self.info.id
+
+    @property
+    def is_defect(self) -> bool:
+        """False where upstream calls it intended or a known limit."""
+        upstream = self.info.rating.upstream
+        return upstream is None or upstream.is_defect
+
     def status_in(self, observation: Observation) -> Status:
         return roll_up(observation.statuses.get(name) for name in self.named(Role.BUG))
 

@@ -215,12 +215,15 @@ def case_info_with_evidence(case: Case, evidence: Evidence) -> CaseInfo:
     return replace(
         info,
         apis=list(case.apis),
+        marks=[mark.text for mark in case.marks],
+        rating=case.rating,
         source=scrub(case.source) if len(case.source) <= MAX_SOURCE_CHARACTERS else "",
         scenarios={
             each.name: ScenarioInfo(
                 requires=each.requires.text,
                 controls=list(each.controls),
                 env={k: "<secret>" if is_secret(k, v) else scrub(v) for k, v in each.env.items()},
+                marks=[mark.text for mark in each.marks],
             )
             for each in case.scenarios
         },

@@ -7,11 +7,25 @@ from itertools import groupby
 from packaging.version import Version
 
 from harness.corpus.case import Role
+from harness.corpus.rating import Rating, Unnamed, Upstream
 from harness.expectations.affected import Ground, Judgement
 from harness.expectations.bug_history import BugHistory
 from harness.expectations.observation import Observation
 from harness.reports.wording import join, look_of
 from harness.verdict.status import Status
+
+UPSTREAM = {
+    Upstream.OPEN: "open upstream",
+    Upstream.FIXED: "fixed upstream",
+    Upstream.FIX_MERGED: "a fix is merged upstream",
+    Upstream.KNOWN_LIMIT: "a known limit, says upstream",
+    Upstream.INTENDED: "intended, says upstream",
+    Upstream.UNREPORTED: "not reported upstream",
+}
+UNNAMED = {
+    Unnamed.IN_XLA: "the fix lies in XLA, and its commit is not known",
+    Unnamed.NOT_FOUND: "the fixing commit was not found",
+}
 
 
 def tell(history: BugHistory) -> str:
@@ -30,6 +44,8 @@ def tell_fix(history: BugHistory) -> str:
         return "fixed in " + " or ".join(_fix(history, *each) for each in history.fixed_in.items())
     states = {history.status_in(observation) for observation in history.newest}
     if not states or Status.REPRODUCED in states:
+        if history.info.rating.upstream is Upstream.FIX_MERGED:
+            return "a fix is merged upstream, but is in no release that was run"
         return "no fix known"
     if states == {Status.PASSED}:
         return f"passes on {_ranges(history.packages, history.newest)}, but no fix is on record"
@@ -47,6 +63,20 @@ def tell_fix(history: BugHistory) -> str:
         + (", where a control fails too" if is_masked else "")
         + ", so no fix is confirmed"
     )
+
+
+def tell_rating(rating: Rating) -> str:
+    """Like `unusual trigger; open upstream`, or `not rated`."""
+    parts = []
+    if rating.trigger:
+        parts.append(f"{rating.trigger} trigger")
+    if rating.upstream:
+        parts.append(UPSTREAM[rating.upstream])
+    if rating.fix_unnamed:
+        parts.append(UNNAMED[rating.fix_unnamed])
+    if rating.same_as:
+        parts.append(f"same cause as {rating.same_as}")
+    return "; ".join(parts) or "not rated"
 
 
 def tell_scenario(history: BugHistory, name: str) -> str:

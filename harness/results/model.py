@@ -6,6 +6,7 @@ from functools import cached_property
 
 from harness.corpus.case import Role
 from harness.corpus.conditions import THIS_SYSTEM, Coordinates, System
+from harness.corpus.rating import Rating
 from harness.verdict.status import News, Status
 
 MAX_SHARDS = 1000
@@ -85,6 +86,7 @@ class ScenarioInfo:
     requires: str = ""
     controls: list[str] = field(default_factory=list)
     env: dict[str, str] = field(default_factory=dict)
+    marks: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -122,6 +124,8 @@ class CaseInfo:
     source: str = ""
     scenarios: dict[str, ScenarioInfo] = field(default_factory=dict)
     evidence: list[KeptRun] = field(default_factory=list)
+    marks: list[str] = field(default_factory=list)
+    rating: Rating = field(default_factory=Rating)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,10 @@
+"""Counts bugs as a maintainer would: each cause once, and nothing that is meant to be so."""
+
+from collections.abc import Iterable
+
+from harness.expectations.bug_history import BugHistory
+
+
+def defects_among(histories: Iterable[BugHistory]) -> set[str]:
+    """The distinct defects that these cases show, each by the id of its first case."""
+    return {history.cause for history in histories if history.is_defect}
