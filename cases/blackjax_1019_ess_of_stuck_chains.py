@@ -9,6 +9,9 @@
 # issue = "https://github.com/blackjax-devs/blackjax/issues/1019"
 # tags = ["silent-wrong"]
 # apis = ["blackjax.diagnostics.effective_sample_size", "blackjax.ess"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/blackjax-devs/blackjax/pull/1020"
 # reported = ["jax==0.11.0", "blackjax==1.6.2"]  # inferred from a date
 # # fastprogress 1.1.3, which blackjax imports in this era, needs IPython but does not declare it.
 # pins = [{ when = "jax>=0.8 and jax<0.9.2", require = ["fastprogress<1.1"] }]

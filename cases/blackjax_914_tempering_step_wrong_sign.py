@@ -9,6 +9,9 @@
 # issue = "https://github.com/blackjax-devs/blackjax/issues/914"
 # tags = ["silent-wrong"]
 # apis = ["blackjax.adaptive_tempered_smc", "blackjax.smc.ess.ess_solver"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/blackjax-devs/blackjax/pull/915"
 # # fastprogress 1.1.3, which blackjax imports in this era, needs IPython but does not declare it.
 # pins = [{ when = "jax>=0.8 and jax<0.9.2", require = ["fastprogress<1.1"] }]
 # reported = ["jax==0.10.0", "blackjax==1.5"]  # inferred from a date

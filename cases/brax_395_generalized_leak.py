@@ -9,6 +9,10 @@
 # issue = "https://github.com/google/brax/issues/395"
 # tags = ["tracer-leak"]
 # apis = ["brax.generalized.pipeline", "brax.envs", "jaxopt.ProjectedGradient"]
+# marks = ["with the leak checker"]
+# trigger = "unusual"
+# upstream = "open"
+# same_as = "jaxopt_606_unrolled_line_search_leak"
 # # The report gives no versions; these are the nearest to its date that can be installed.
 # reported = ["jax==0.4.18", "brax==0.9.2"]  # inferred from a date
 # pins = [

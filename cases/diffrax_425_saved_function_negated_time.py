@@ -9,6 +9,10 @@
 # issue = "https://github.com/patrick-kidger/diffrax/issues/425"
 # tags = ["silent-wrong"]
 # apis = ["diffrax.SaveAt", "diffrax.SubSaveAt"]
+# marks = ["argument fn"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/diffrax/commit/e8b8e5c928cc"
 # reported = ["jax==0.4.28", "diffrax==0.5.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_backwards]

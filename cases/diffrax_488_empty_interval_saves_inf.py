@@ -9,6 +9,9 @@
 # issue = "https://github.com/patrick-kidger/diffrax/issues/488"
 # tags = ["silent-wrong"]
 # apis = ["diffrax.diffeqsolve", "diffrax.SaveAt"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/diffrax/commit/ebd798064248"
 # reported = ["jax==0.4.31", "diffrax==0.6.0"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_empty_interval]

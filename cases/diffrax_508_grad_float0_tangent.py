@@ -10,6 +10,10 @@
 # issue = "https://github.com/patrick-kidger/diffrax/issues/508"
 # tags = ["float0", "regression", "gradient"]
 # apis = ["diffrax.diffeqsolve"]
+# marks = ["under grad"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/equinox/commit/c9b0d1f3cacb"
 # reported = ["jax==0.4.34", "diffrax==0.6.0", "equinox==0.11.7"]
 #
 # [tool.jaxbugs.scenarios.test_gradient]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/patrick-kidger/diffrax/issues/512"
 # tags = ["tracer-leak"]
 # apis = ["diffrax.diffeqsolve"]
+# marks = ["uses EQX_ON_ERROR", "with the leak checker"]
+# trigger = "unusual"
+# upstream = "open"
+# same_as = "jax_16732_breakpoint_captures_caller"
 # reported = ["jax==0.4.34", "equinox==0.11.7"]
 # # Before Python 3.13 the leak checker itself fails on equinox from jax 0.4.36 on.
 # pins = [{ when = "jax>=0.4.34", python = "3.13" }]

@@ -17,6 +17,9 @@
 #   "diffrax.GeneralShARK",
 #   "diffrax.SPaRK",
 # ]
+# trigger = "unusual"
+# upstream = "fix merged"
+# fix = "https://github.com/patrick-kidger/diffrax/pull/746"
 # reported = ["jax==0.5.2", "diffrax==0.6.2"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_backwards]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/patrick-kidger/diffrax/issues/663"
 # tags = ["silent-wrong"]
 # apis = ["diffrax.PIDController"]
+# marks = ["argument jump_ts"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/diffrax/commit/4e8d745906e4"
 # reported = ["jax==0.6.2", "diffrax==0.7.0"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_jump_at_the_end]

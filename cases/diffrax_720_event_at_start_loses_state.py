@@ -9,6 +9,10 @@
 # issue = "https://github.com/patrick-kidger/diffrax/issues/720"
 # tags = ["silent-wrong"]
 # apis = ["diffrax.Event", "diffrax.steady_state_event"]
+# marks = ["argument root_finder or 2", "uses steady_state_event"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/diffrax/commit/392f16d194f8"
 # reported = ["jax==0.8.2", "diffrax==0.7.0"]
 #
 # [tool.jaxbugs.scenarios.test_starting_at_equilibrium]

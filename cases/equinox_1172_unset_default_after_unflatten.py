@@ -9,7 +9,11 @@
 # [tool.jaxbugs]
 # issue = "https://github.com/patrick-kidger/equinox/issues/1172"
 # tags = ["internal-exception", "regression"]
-# apis = ["equinox.Module", "equinox.field"]
+# apis = ["equinox.field"]
+# marks = ["argument static == True", "argument default", "uses __init__"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/equinox/commit/218c9444f220"
 # reported = ["jax==0.9.0", "equinox==0.13.3"]
 #
 # [tool.jaxbugs.scenarios.test_default_left_unset]

@@ -9,6 +9,9 @@
 # issue = "https://github.com/patrick-kidger/equinox/issues/486"
 # tags = ["silent-wrong"]
 # apis = ["equinox.tree_deserialise_leaves", "equinox.tree_serialise_leaves"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/equinox/commit/92229901eef4"
 # reported = ["jax==0.4.13", "equinox==0.10.11"]
 #
 # [tool.jaxbugs.scenarios.test_numpy_scalar_in_template]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/patrick-kidger/equinox/issues/522"
 # tags = ["silent-wrong"]
 # apis = ["equinox.field"]
+# marks = ["argument metadata", "argument static or converter"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/equinox/commit/f2e4b75a2d25"
 # reported = ["jax==0.4.13", "equinox==0.10.11"]
 #
 # [tool.jaxbugs.scenarios.test_with_metadata]

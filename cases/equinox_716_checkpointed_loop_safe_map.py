@@ -9,6 +9,10 @@
 # issue = "https://github.com/patrick-kidger/equinox/issues/716"
 # tags = ["internal-exception", "regression", "gradient"]
 # apis = ["equinox.internal.while_loop"]
+# marks = ["under grad", "argument kind == 'checkpointed'"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/96f888bcfeb6"
 # reported = ["jax==0.4.27", "equinox==0.11.4"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_checkpointed_loop]

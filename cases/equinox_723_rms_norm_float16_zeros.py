@@ -9,6 +9,10 @@
 # issue = "https://github.com/patrick-kidger/equinox/pull/723"
 # tags = ["silent-wrong"]
 # apis = ["equinox.nn.RMSNorm"]
+# marks = ["uses float16"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/equinox/commit/8911e1760019"
 # reported = ["jax==0.4.28", "equinox==0.11.4"]
 #
 # [tool.jaxbugs.scenarios.test_float16]

@@ -10,6 +10,9 @@
 # issue = "https://github.com/patrick-kidger/equinox/pull/735"
 # tags = ["silent-wrong"]
 # apis = ["equinox.nn.RotaryPositionalEmbedding"]
+# marks = ["argument theta or 2"]
+# trigger = "unusual"
+# upstream = "unreported"
 # reported = ["jax==0.4.31", "equinox==0.11.5"]
 #
 # [tool.jaxbugs.scenarios.test_after_another_theta]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/patrick-kidger/equinox/issues/741"
 # tags = ["internal-exception", "gradient"]
 # apis = ["equinox.filter_jacrev"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/equinox/commit/d4f6a0e132a8"
+# same_as = "equinox_801_filter_hessian_linear"
 # reported = ["jax==0.4.28", "equinox==0.11.4"]
 #
 # [tool.jaxbugs.scenarios.test_dict_to_dict]

@@ -9,6 +9,9 @@
 # issue = "https://github.com/patrick-kidger/equinox/issues/801"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["equinox.filter_hessian"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/equinox/commit/d4f6a0e132a8"
 # reported = ["jax==0.4.26", "equinox==0.11.4"]
 #
 # [tool.jaxbugs.scenarios.test_linear_function]

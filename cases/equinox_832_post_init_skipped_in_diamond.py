@@ -10,6 +10,10 @@
 # issue = "https://github.com/patrick-kidger/equinox/issues/832"
 # tags = ["silent-wrong"]
 # apis = ["equinox.Module"]
+# marks = ["uses __post_init__", "uses super"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/equinox/commit/dae889d7b5b1"
 # reported = ["jax==0.4.31", "equinox==0.11.5"]
 #
 # [tool.jaxbugs.scenarios.test_through_an_empty_class]

@@ -10,6 +10,10 @@
 # issue = "https://github.com/patrick-kidger/equinox/issues/900"
 # tags = ["silent-wrong"]
 # apis = ["equinox.filter_vmap"]
+# marks = ["argument out_axes >= 2"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/equinox/commit/62dbabad79a0"
 # reported = ["jax==0.4.35", "equinox==0.11.8"]
 #
 # [tool.jaxbugs.scenarios.test_batch_axis_last]

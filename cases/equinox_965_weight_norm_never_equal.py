@@ -7,8 +7,12 @@
 #
 # [tool.jaxbugs]
 # issue = "https://github.com/patrick-kidger/equinox/issues/965"
-# tags = ["silent-wrong"]
+# tags = ["comparison"]
 # apis = ["equinox.nn.WeightNorm"]
+# marks = ["uses tree_equal"]
+# trigger = "unusual"
+# upstream = "fix merged"
+# fix = "https://github.com/patrick-kidger/equinox/commit/55e078706200"
 # reported = ["jax==0.5.1", "equinox==0.11.12"]
 #
 # [tool.jaxbugs.scenarios.test_weight_norm]

@@ -10,6 +10,10 @@
 # issue = "https://github.com/patrick-kidger/equinox/issues/992"
 # tags = ["silent-wrong"]
 # apis = ["equinox.Module"]
+# marks = ["uses pickle or cloudpickle", "uses jaxtyping"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/equinox/commit/4995b2bed015"
 # reported = ["jax==0.5.3", "equinox==0.11.12", "jaxtyping==0.2.38"]
 #
 # [tool.jaxbugs.scenarios.test_rebuilt_module]

@@ -9,6 +9,11 @@
 # issue = "https://github.com/patrick-kidger/equinox/issues/997"
 # tags = ["tracer-leak", "regression"]
 # apis = ["equinox.error_if"]
+# marks = ["with the leak checker"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix_unnamed = "not found"
+# same_as = "jax_28032_leak_checker_f_locals"
 # reported = ["jax==0.5.3", "equinox==0.12.1"]
 #
 # [tool.jaxbugs.scenarios.test_array_predicate]

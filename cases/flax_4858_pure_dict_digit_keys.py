@@ -10,6 +10,10 @@
 # issue = "https://github.com/google/flax/issues/4858"
 # tags = ["spurious-error", "regression"]
 # apis = ["flax.nnx.replace_by_pure_dict", "flax.nnx.State.replace_by_pure_dict"]
+# marks = ["uses setattr or Dict"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/google/flax/commit/713745df16c7"
 # reported = ["jax==0.7.0", "flax==0.11.0"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_digit_key]

@@ -8,6 +8,8 @@
 # issue = "https://github.com/google/flax/issues/5576"
 # tags = ["silent-wrong"]
 # apis = ["flax.nnx.WeightNorm"]
+# trigger = "ordinary"
+# upstream = "open"
 # reported = ["jax==0.11.1", "flax==0.12.9"]
 #
 # [tool.jaxbugs.scenarios.test_weight_norm]

@@ -9,6 +9,9 @@
 # issue = "https://github.com/google/flax/pull/5588"
 # tags = ["silent-wrong"]
 # apis = ["flax.nnx.metrics.Average", "flax.nnx.metrics.Accuracy", "flax.nnx.MultiMetric"]
+# marks = ["uses mask"]
+# trigger = "unusual"
+# upstream = "open"
 # reported = ["jax==0.11.1", "flax==0.12.9"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_mask_of_rows]

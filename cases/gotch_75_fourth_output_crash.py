@@ -9,6 +9,8 @@
 # issue = "https://github.com/sugarme/gotch/issues/75"
 # tags = ["crash", "native"]
 # apis = ["torch.jit.trace"]
+# trigger = "unusual"
+# upstream = "open"
 # programs = ["go", "c++"]
 # build = "build"
 #
@@ -52,6 +54,7 @@
 `CModule.ForwardIs` writes the pointers of a returned tuple into a `malloc(0)` block. glibc leaves
 room for three, so a fourth corrupts the heap and the Go program dies in a later call into C. It
 should return every tensor, however many there are. One stacked tensor avoids the tuple.
+The report is closed, though both releases have the bug.
 
 With 200 calls a run, 30 of 30 runs died on v0.7.0 and 30 of 30 on v0.9.1 (glibc 2.36, x86-64).
 That puts the rate above 90% (95% confidence), so three clean runs by luck are rarer than 1 in

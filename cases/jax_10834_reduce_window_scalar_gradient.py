@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/10834"
 # tags = ["crash", "gradient"]
 # apis = ["jax.lax.reduce_window"]
+# marks = ["under grad", "uses max or min", "argument 4 or window_dimensions == ()"]
+# trigger = "extreme"
+# upstream = "unreported"
 #
 # [tool.jaxbugs.scenarios.test_scalar]
 # role = "bug"
@@ -22,7 +25,8 @@
 """The gradient of a max `reduce_window` over a scalar aborts the process.
 
 A window with no dimensions holds just the scalar, so the slope should be 1, as it is for a vector
-of one element. The report shows a sum, and the abort as what a first attempt at a fix ran into.
+of one element. The report's own example, a sum, works on jax 0.4.18 and 0.12.2. It names an abort
+only as what a first attempt at a fix ran into, so this form has no report of its own.
 """
 
 import jax

@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/10951"
 # tags = ["silent-wrong"]
 # apis = ["jax.random.truncated_normal"]
+# marks = ["argument lower or 2 >= 5"]
+# trigger = "extreme"
+# upstream = "open"
 #
 # [tool.jaxbugs.scenarios.test_far_tail]
 # role = "bug"

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/11479"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["jax.numpy.i0"]
+# marks = ["under grad"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/a8723ecb9caf"
 # reported = ["jax==0.4.20"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_at_zero]

@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/13369"
 # tags = ["float0", "gradient"]
 # apis = ["jax.experimental.ode.odeint"]
+# marks = ["under grad", "dtype int32 or int64 or PRNGKey or key"]
+# trigger = "unusual"
+# upstream = "open"
 # reported = ["jax==0.3.25"]
 #
 # [tool.jaxbugs.scenarios.test_raw_key_argument]
@@ -57,6 +60,7 @@ refusal would be news too.
 Of the reporter's two workarounds, closing over the key works on the release of the report. On
 later ones it fails when the key is an argument of the jitted function, as it is there: the key's
 tracer reaches the compiler as a constant, which JAX has put in three different ways.
+JEP 18137 lists this module as outside JAX's scope.
 """
 
 import math

@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/14612"
 # tags = ["silent-wrong"]
 # apis = ["jax.experimental.ode.odeint"]
+# marks = ["uses nan or sqrt or log"]
+# trigger = "unusual"
+# upstream = "open"
 #
 # [tool.jaxbugs.scenarios.test_undefined_below_zero]
 # role = "bug"
@@ -24,6 +27,7 @@
 The NaN error estimate makes the step size NaN, which ends the loop. The step should be rejected
 and tried again with a smaller size. The solution of y' = -y stays positive, and is all but zero
 at t = 50. A slope that is undefined for a negative y should not change that.
+JEP 18137 lists this module as outside JAX's scope.
 """
 
 import jax.numpy as jnp

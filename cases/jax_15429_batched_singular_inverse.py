@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/15429"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.linalg.inv", "jax.numpy.linalg.solve", "jax.lax.linalg.triangular_solve"]
+# marks = ["uses vmap or stack"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/47e6da3332be"
 # reported = ["jax==0.4.28"]
 #
 # [tool.jaxbugs.scenarios.test_in_a_batch]

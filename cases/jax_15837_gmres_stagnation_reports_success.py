@@ -9,6 +9,8 @@
 # issue = "https://github.com/jax-ml/jax/issues/15837"
 # tags = ["silent-wrong"]
 # apis = ["jax.scipy.sparse.linalg.gmres"]
+# trigger = "ordinary"
+# upstream = "known limit"
 #
 # [tool.jaxbugs.scenarios.test_longer_than_restart]
 # role = "bug"
@@ -23,7 +25,8 @@
 
 Restarted GMRES stagnates on a cyclic shift that is longer than `restart`. That is the method's
 nature, but the caller should be told: JAX sets `info` only when the result has a NaN. Its
-docstring calls `info` a placeholder, and the first result the converged solution.
+docstring calls `info` a placeholder, and the first result the converged solution. jax#6490 asks
+for it as a feature.
 """
 
 import numpy as np

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/15982"
 # tags = ["internal-exception", "gradient", "multi-device"]
 # apis = ["jax.lax.all_to_all"]
+# marks = ["under grad", "argument tiled == True"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/3fe65e2005e8"
 # reported = ["jax==0.4.25"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_gradient]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/16517"
 # tags = ["float0", "gradient"]
 # apis = ["jax.experimental.ode.odeint"]
+# marks = ["under grad", "dtype int32 or int64"]
+# trigger = "unusual"
+# upstream = "open"
+# same_as = "jax_13369_odeint_float0"
 # reported = ["jax==0.4.13"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_integer_argument]
@@ -24,6 +28,7 @@
 
 The backward pass tries to flatten the integer's float0 cotangent, though only a float argument is
 differentiated. For y' = k n y and y(0) = 1, the derivative of y(1) by k is n exp(k n).
+JEP 18137 lists this module as outside JAX's scope.
 """
 
 import jax

@@ -9,13 +9,17 @@
 # issue = "https://github.com/jax-ml/jax/issues/16557"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.take", "jax.lax.gather"]
+# marks = ["under vmap", "dtype int8 or uint8 or int16 or uint16"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/18bbc96279c8"
 # reported = ["jax==0.4.13"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_int8_indices]
 # role = "bug"
 #
 # [[tool.jaxbugs.scenarios.test_int8_indices.known_failures]]
-# when = "jax<0.4.18"
+# when = "jax<0.4.14"
 # raises = "AssertionError"
 # match = 'wrong picks in \d+ rows, from row 128 on'
 #
@@ -26,6 +30,7 @@
 
 The batching rule counts the rows in the type of the indices, and the count overflows. Every index
 is in range, so each row should give the element that NumPy picks.
+The fix is in the tag of jax 0.4.14. That release could not be installed, nor any before 0.4.18.
 """
 
 import jax

@@ -8,7 +8,11 @@
 # [tool.jaxbugs]
 # issue = "https://github.com/jax-ml/jax/issues/16655"
 # tags = ["silent-wrong"]
-# apis = ["jax.numpy.ndarray.at"]
+# apis = ["jax.numpy.ndarray.at.apply"]
+# marks = ["under vmap"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/1b3da8575828"
 # reported = ["jax==0.4.13"]
 #
 # [tool.jaxbugs.scenarios.test_vmapped]
@@ -16,7 +20,7 @@
 # requires = "jax>=0.3.2"
 #
 # [[tool.jaxbugs.scenarios.test_vmapped.known_failures]]
-# when = "jax<0.4.18"
+# when = "jax<0.4.14"
 # raises = "AssertionError"
 # match = 'the middle elements are \[0\.0, 0\.0\], not'
 #
@@ -28,6 +32,7 @@
 
 The batching rule of scatter drops the function. Squaring the middle element of each row should give
 the same as it does one row at a time.
+The fix is in the tag of jax 0.4.14. That release could not be installed, nor any before 0.4.18.
 """
 
 import jax

@@ -8,7 +8,11 @@
 # [tool.jaxbugs]
 # issue = "https://github.com/jax-ml/jax/issues/16684"
 # tags = ["silent-wrong", "gradient"]
-# apis = ["jax.numpy.ndarray.at"]
+# apis = ["jax.numpy.ndarray.at.apply"]
+# marks = ["under grad"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/2cfffb613f35"
 # reported = ["jax==0.4.13"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_apply]
@@ -16,7 +20,7 @@
 # requires = "jax>=0.3.2"
 #
 # [[tool.jaxbugs.scenarios.test_apply.known_failures]]
-# when = "jax<0.4.18"
+# when = "jax<0.4.14"
 # raises = "AssertionError"
 # match = 'the gradient is \[1\.0, 0\.0, 1\.0\], not'
 #
@@ -28,6 +32,7 @@
 
 With one element squared, the gradient of the sum should be 2 x there and 1 elsewhere. The upstream
 fix refuses the derivative with a NotImplementedError. That is no wrong number, so it passes here.
+The fix is in the tag of jax 0.4.14. That release could not be installed, nor any before 0.4.18.
 """
 
 import jax

@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/16732"
 # tags = ["tracer-leak"]
 # apis = ["jax.debug.breakpoint"]
+# marks = ["under jit"]
+# trigger = "ordinary"
+# upstream = "open"
 # reported = ["jax==0.4.13"]
 #
 # [tool.jaxbugs.scenarios.test_breakpoint]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/17784"
 # tags = ["silent-wrong"]
 # apis = ["jax.dlpack.from_dlpack"]
+# marks = ["uses order or asfortranarray or transpose or permute or T"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix_unnamed = "not found"
 # reported = ["jax==0.4.20"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_column_major]

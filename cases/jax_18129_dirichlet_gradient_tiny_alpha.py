@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/18129"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["jax.random.dirichlet"]
+# marks = ["under grad", "argument alpha or 2 < 1e-30"]
+# trigger = "extreme"
+# upstream = "open"
 # reported = ["jax==0.4.18"]
 #
 # [tool.jaxbugs.scenarios.test_tiny_concentration]

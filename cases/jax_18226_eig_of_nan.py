@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/18226"
 # tags = ["hang"]
 # apis = ["jax.numpy.linalg.eig"]
+# marks = ["argument 1 == nan"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/49c80e68d105"
 # reported = ["jax==0.4.13"]
 #
 # [tool.jaxbugs.scenarios.test_nan_matrix]

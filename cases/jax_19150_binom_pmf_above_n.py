@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/19150"
 # tags = ["silent-wrong"]
 # apis = ["jax.scipy.stats.binom.pmf", "jax.scipy.stats.binom.logpmf"]
+# trigger = "extreme"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/77258cd6bdb0"
 # reported = ["jax==0.4.23"]
 #
 # [tool.jaxbugs.scenarios.test_above_the_support]

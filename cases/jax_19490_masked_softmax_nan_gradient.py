@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/19490"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["jax.nn.softmax", "jax.nn.log_softmax"]
+# marks = ["under grad", "argument where"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/a282d586b6fa"
 # reported = ["jax==0.4.23"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_large_masked_logit]

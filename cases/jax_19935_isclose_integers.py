@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/19935"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.isclose", "jax.numpy.allclose"]
+# marks = ["argument atol or rtol", "dtype int8 or int16 or int32 or int64 or uint8 or uint32"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/2d95075ee55c"
 # reported = ["jax==0.4.24"]
 #
 # [tool.jaxbugs.scenarios.test_integers]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/20125"
 # tags = ["internal-exception", "multi-device", "regression"]
 # apis = ["jax.lax.psum_scatter"]
+# marks = ["argument scatter_dimension < 0"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/abc5c627dc1e"
 # reported = ["jax==0.4.25"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_axis_from_the_end]

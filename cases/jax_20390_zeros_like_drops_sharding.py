@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/20390"
 # tags = ["silent-wrong", "multi-device"]
 # apis = ["jax.numpy.zeros_like", "jax.numpy.full_like", "jax.lax.full_like"]
+# marks = ["uses ShapeDtypeStruct or eval_shape", "with several devices"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/5f467b96af27"
 # reported = ["jax==0.4.25"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_description]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/20628"
 # tags = ["silent-wrong"]
 # apis = ["jax.experimental.io_callback"]
+# marks = ["under vmap"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/8037e7b08fa3"
 # reported = ["jax==0.4.26"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_vmapped]

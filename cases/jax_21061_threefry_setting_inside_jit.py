@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/21061"
 # tags = ["silent-wrong"]
 # apis = ["jax.threefry_partitionable"]
+# marks = ["under jit"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/972fd6652513"
 # reported = ["jax==0.4.26"]
 #
 # [tool.jaxbugs.scenarios.test_set_inside_jit]

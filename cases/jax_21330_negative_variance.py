@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/21330"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.var", "jax.numpy.std"]
+# marks = ["argument ddof > 1"]
+# trigger = "extreme"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/3c201e0b8c72"
 # reported = ["jax==0.4.28"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_ddof_above_the_count]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/21403"
 # tags = ["silent-wrong", "multi-device"]
 # apis = ["jax.numpy.cumsum", "jax.lax.cumsum"]
+# marks = ["with several devices"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix_unnamed = "in XLA"
 # reported = ["jax==0.4.28"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_summed_axis_sharded]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/21760"
 # tags = ["hang", "timing"]
 # apis = ["jax.scipy.special.expi"]
+# marks = ["argument 1 < 0"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix_unnamed = "not found"
 # reported = ["jax==0.4.28"]
 #
 # [tool.jaxbugs.scenarios.test_tiny_element]

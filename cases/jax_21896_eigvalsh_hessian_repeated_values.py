@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/21896"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["jax.numpy.linalg.eigvalsh"]
+# marks = ["under hessian"]
+# trigger = "unusual"
+# upstream = "known limit"
 # reported = ["jax==0.4.29"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_repeated_eigenvalue]
@@ -28,6 +31,7 @@
 The second derivative goes through that of the eigenvectors, which divides by the gap. But the sum
 of the logarithms of the eigenvalues is log det, which is smooth: along the diagonal d, its Hessian
 should be diag(-1 / d ** 2).
+Maintainers treat derivatives at repeated values as a known limit (jax#669).
 """
 
 import jax

@@ -8,6 +8,10 @@
 # [tool.jaxbugs]
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.partition", "jax.numpy.argpartition"]
+# marks = ["dtype uint8 or uint16 or uint32 or uint64"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/pull/22288"
 # issue = "https://github.com/jax-ml/jax/issues/22137"
 # reported = ["jax==0.4.30"]
 #

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/22501"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.indices"]
+# marks = ["with 64-bit mode"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/991187aaa81b"
 # reported = ["jax==0.4.30"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_indices]

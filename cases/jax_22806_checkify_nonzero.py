@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/22806"
 # tags = ["spurious-error"]
 # apis = ["jax.numpy.nonzero", "jax.experimental.checkify.index_checks"]
+# marks = ["under checkify", "argument size"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix_unnamed = "not found"
 # reported = ["jax==0.4.31"]
 #
 # [tool.jaxbugs.scenarios.test_exact_size]

@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/2311"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["jax.numpy.linalg.svd"]
+# marks = ["under grad"]
+# trigger = "unusual"
+# upstream = "known limit"
 #
 # [tool.jaxbugs.scenarios.test_equal_small_values]
 # role = "bug"
@@ -27,6 +30,7 @@
 The rule divides by the differences of all pairs, and a zero cotangent does not cancel the
 infinity. The best rank-one approximation is smooth while the largest value stands alone. At a
 diagonal matrix, the gradient of its first entry should be 1 for that entry and 0 elsewhere.
+Maintainers treat derivatives at repeated values as a known limit (jax#669).
 """
 
 import jax

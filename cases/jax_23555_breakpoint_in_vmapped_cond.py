@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/23555"
 # tags = ["tracer-leak"]
 # apis = ["jax.debug.breakpoint"]
+# marks = ["under vmap"]
+# trigger = "ordinary"
+# upstream = "open"
+# same_as = "jax_16732_breakpoint_captures_caller"
 # reported = ["jax==0.4.31"]
 #
 # [tool.jaxbugs.scenarios.test_breakpoint_as_branch]

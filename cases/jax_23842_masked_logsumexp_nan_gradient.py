@@ -8,6 +8,10 @@
 # [tool.jaxbugs]
 # tags = ["silent-wrong", "gradient"]
 # apis = ["jax.nn.logsumexp", "jax.scipy.special.logsumexp"]
+# marks = ["under grad", "argument where"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/f0392a1535d0"
 # issue = "https://github.com/jax-ml/jax/issues/23842"
 # reported = ["jax==0.4.33"]
 #

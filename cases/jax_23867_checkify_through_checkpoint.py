@@ -8,7 +8,11 @@
 # [tool.jaxbugs]
 # issue = "https://github.com/jax-ml/jax/issues/23867"
 # tags = ["internal-exception"]
-# apis = ["jax.experimental.checkify.checkify", "jax.checkpoint"]
+# apis = ["jax.checkpoint", "jax.remat"]
+# marks = ["under checkify"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/11fdda958367"
 # reported = ["jax==0.4.33"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_checkpointed]

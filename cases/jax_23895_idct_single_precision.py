@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/23895"
 # tags = ["silent-wrong"]
 # apis = ["jax.scipy.fft.idct", "jax.scipy.fft.idctn"]
+# marks = ["with 64-bit mode"]
+# trigger = "extreme"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/96268dcae6ed"
 # reported = ["jax==0.4.33"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_inverse_transform]

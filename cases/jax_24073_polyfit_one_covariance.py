@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/24073"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.polyfit"]
+# marks = ["argument cov"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/21f9d2365812"
 # reported = ["jax==0.4.33"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_two_columns]

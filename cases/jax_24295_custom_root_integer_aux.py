@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/24295"
 # tags = ["float0", "regression", "gradient"]
 # apis = ["jax.lax.custom_root"]
+# marks = ["under grad", "argument has_aux == True"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/pull/39913"
 # reported = ["jax==0.4.34"]
 #
 # [tool.jaxbugs.scenarios.test_integer_aux]

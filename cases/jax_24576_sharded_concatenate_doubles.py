@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/24576"
 # tags = ["silent-wrong", "multi-device"]
 # apis = ["jax.numpy.concatenate"]
+# marks = ["with several devices"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix_unnamed = "not found"
 # reported = ["jax==0.4.34"]
 #
 # [tool.jaxbugs.scenarios.test_mesh_with_unused_axis]

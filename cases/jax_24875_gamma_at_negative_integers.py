@@ -7,8 +7,12 @@
 #
 # [tool.jaxbugs]
 # issue = "https://github.com/jax-ml/jax/issues/24875"
-# tags = ["silent-wrong"]
+# tags = ["convention"]
 # apis = ["jax.scipy.special.gamma", "jax.scipy.special.gammasgn"]
+# marks = ["argument 1 < 0"]
+# trigger = "extreme"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/c5e8ae80f994"
 # reported = ["jax==0.4.35"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_at_a_pole]
@@ -23,7 +27,7 @@
 """`gamma` at a negative integer is an infinity, although the pole has no sign.
 
 The function tends to opposite infinities from the two sides, so the value should be NaN, as it is
-in C's `tgamma` and in SciPy from 1.15 on.
+in C's `tgamma` and in SciPy from 1.15 on. That is a convention, and JAX changed to follow SciPy.
 """
 
 import math

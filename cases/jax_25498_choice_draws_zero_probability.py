@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/25498"
 # tags = ["silent-wrong", "regression"]
 # apis = ["jax.random.choice"]
+# marks = ["argument p or 5", "number >= 100000"]
+# trigger = "unusual"
+# upstream = "open"
 # reported = ["jax==0.4.38"]
 #
 # [tool.jaxbugs.scenarios.test_many_entries]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/25724"
 # tags = ["float0", "gradient"]
 # apis = ["jax.custom_jvp"]
+# marks = ["under vmap", "uses zero_from_primal or float0"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/ba9b2ca5f691"
 # reported = ["jax==0.4.38"]
 #
 # [tool.jaxbugs.scenarios.test_vmap_of_custom_jvp]

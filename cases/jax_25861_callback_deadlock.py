@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/25861"
 # tags = ["hang", "regression", "flaky", "timing"]
 # apis = ["jax.debug.callback"]
+# marks = ["under loop"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix_unnamed = "not found"
 # reported = ["jax==0.4.38"]
 #
 # [tool.jaxbugs.scenarios.test_jax_in_callback]
@@ -32,7 +36,8 @@
 
 The main thread queues operations on a loop's unfinished result until it has to wait. The loop's
 callback then needs to run an operation too, and neither moves again. The program should finish.
-After the report, JAX's documentation began to warn against using JAX in a callback (jax#25982).
+Upstream's fix for the report (83457c115ae7) is in jax 0.5.1, but this program still hangs after it:
+that fix was partial, or this is another deadlock.
 
 This is a race, so it depends on timing; a pause in the callback lets the main thread get ahead.
 On two cores it deadlocked in 20 of 20 runs on each of jax 0.5.3 and 0.9.2. Even at 86%, the lowest

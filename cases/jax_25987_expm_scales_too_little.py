@@ -9,6 +9,8 @@
 # issue = "https://github.com/jax-ml/jax/issues/25987"
 # tags = ["silent-wrong"]
 # apis = ["jax.scipy.linalg.expm"]
+# trigger = "ordinary"
+# upstream = "open"
 # reported = ["jax==0.5.0"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_norm_below_step]

@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/26560"
 # tags = ["internal-exception"]
 # apis = ["jax.checking_leaks", "jax.check_tracer_leaks"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/b668de20ef78"
 # reported = ["jax==0.5.0"]
 #
 # [tool.jaxbugs.scenarios.test_object_in_orphaned_cell]

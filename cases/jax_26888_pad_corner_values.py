@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/26888"
 # tags = ["silent-wrong", "regression"]
 # apis = ["jax.numpy.pad"]
+# marks = ["argument constant_values"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/7f05b74bca20"
 # reported = ["jax==0.5.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_one_pair]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/26972"
 # tags = ["tracer-leak"]
 # apis = ["jax.scipy.special.expi"]
+# marks = ["with the leak checker"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/b441b2b7a500"
 # reported = ["jax==0.5.2"]
 #
 # [tool.jaxbugs.scenarios.test_expi_under_leak_checker]

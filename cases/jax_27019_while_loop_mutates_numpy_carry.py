@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/27019"
 # tags = ["silent-wrong"]
 # apis = ["jax.lax.while_loop", "jax.disable_jit"]
+# marks = ["with jit disabled"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/4ae3211ea242"
 # reported = ["jax==0.5.2"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_without_jit]

@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/27021"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.less", "jax.numpy.greater", "jax.numpy.less_equal", "jax.numpy.greater_equal"]
+# marks = ["dtype uint32", "dtype int8 or int16 or int32"]
+# trigger = "extreme"
+# upstream = "open"
 # reported = ["jax==0.5.2"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_top_bit_set]

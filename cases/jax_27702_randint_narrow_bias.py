@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/27702"
 # tags = ["silent-wrong"]
 # apis = ["jax.random.randint"]
+# marks = ["dtype int8 or uint8 or int16 or uint16"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/a7b01146f219"
 # reported = ["jax==0.5.3"]
 #
 # [tool.jaxbugs.scenarios.test_uint8]

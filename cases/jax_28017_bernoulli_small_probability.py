@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/28017"
 # tags = ["silent-wrong"]
 # apis = ["jax.random.bernoulli"]
+# marks = ["dtype bfloat16 or float16"]
+# trigger = "unusual"
+# upstream = "known limit"
 # reported = ["jax==0.5.3"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_bfloat16]
@@ -26,6 +29,7 @@
 
 It tests `uniform < p`, and the uniform draw is exactly 0 once in 2 ** 7 in bfloat16, or once in
 2 ** 23 in float32. The rate should be `p`. The report has float32; bfloat16 needs far fewer draws.
+JAX documents the limit, though not for bfloat16, and added `mode="high"` for it (jax#28130).
 """
 
 import jax

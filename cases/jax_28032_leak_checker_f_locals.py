@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/28032"
 # tags = ["internal-exception", "regression"]
 # apis = ["jax.checking_leaks", "jax.check_tracer_leaks"]
+# marks = ["uses f_locals or locals"]
+# trigger = "unusual"
+# upstream = "open"
 # reported = ["jax==0.5.3"]
 #
 # [tool.jaxbugs.scenarios.test_reading_locals]

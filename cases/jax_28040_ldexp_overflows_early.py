@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/28040"
 # tags = ["silent-wrong", "regression"]
 # apis = ["jax.numpy.ldexp"]
+# marks = ["argument 2 >= 128"]
+# trigger = "extreme"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/aae929313f67"
 # reported = ["jax==0.5.3"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_exponent_beyond_float32]

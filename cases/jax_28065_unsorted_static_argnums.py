@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/28065"
 # tags = ["silent-wrong", "regression"]
 # apis = ["jax.make_jaxpr"]
+# marks = ["argument static_argnums"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/9afc047bf02c"
 # reported = ["jax==0.5.3"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_descending]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/28070"
 # tags = ["internal-exception", "multi-device"]
 # apis = ["jax.numpy.cumsum"]
+# marks = ["uses Explicit", "with several devices"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/fb16d53335e2"
 # reported = ["jax==0.5.3"]
 #
 # [tool.jaxbugs.scenarios.test_rows_sharded]

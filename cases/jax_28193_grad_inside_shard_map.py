@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/28193"
 # tags = ["internal-exception", "gradient", "regression", "multi-device"]
 # apis = ["jax.shard_map", "jax.experimental.shard_map.shard_map", "jax.grad", "jax.value_and_grad"]
+# marks = ["under shard_map"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/0f067c54a54f"
 # reported = ["jax==0.6.0"]
 #
 # [tool.jaxbugs.scenarios.test_grad_inside]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/29426"
 # tags = ["silent-wrong"]
 # apis = ["jax.scipy.fft.dctn", "jax.scipy.fft.idctn"]
+# marks = ["argument s or 3"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/2d252fb19da4"
 # reported = ["jax==0.6.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_default_axes]

@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/30426"
 # tags = ["silent-wrong"]
 # apis = ["jax.nn.standardize"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/c13c96b65634"
 # reported = ["jax==0.5.2"]
 #
 # [tool.jaxbugs.scenarios.test_nearly_constant]

@@ -8,6 +8,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/3086"
 # tags = ["tracer-leak", "error-message"]
 # apis = ["jax.checking_leaks", "jax.check_tracer_leaks"]
+# marks = ["uses vmap"]
+# trigger = "ordinary"
+# upstream = "intended"
 #
 # [tool.jaxbugs.scenarios.test_jit_leak_names_the_argument]
 # role = "bug"
@@ -31,7 +34,8 @@
 
 A function appends one field of its argument to a global list. The checker's error should name the
 function, the argument and the field. Under jit it does from jax 0.4.36 on. Under vmap it gives only
-the caller's line and a chain of object ids.
+the caller's line and a chain of object ids. The report asked for easier debugging, and a maintainer
+closed it as done once the checker existed. The wording that this case asks for is its own.
 """
 
 import jax

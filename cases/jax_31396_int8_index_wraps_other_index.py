@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/31396"
 # tags = ["silent-wrong"]
 # apis = ["jax.Array.__getitem__"]
+# marks = ["dtype int8 or uint8 or int16 or uint16", "number > 127"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/pull/32460"
 # reported = ["jax==0.6.0"]
 #
 # [tool.jaxbugs.scenarios.test_int8_column]

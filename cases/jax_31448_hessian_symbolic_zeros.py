@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/31448"
 # tags = ["internal-exception", "regression", "gradient"]
 # apis = ["jax.custom_jvp", "jax.hessian"]
+# marks = ["uses symbolic_zeros", "uses hessian"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/f6494c8bda73"
 # reported = ["jax==0.7.1"]
 #
 # [tool.jaxbugs.scenarios.test_symbolic_zeros]

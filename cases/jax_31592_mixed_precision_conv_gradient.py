@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/31592"
 # tags = ["internal-exception", "gradient"]
 # apis = ["jax.lax.conv_general_dilated", "jax.lax.conv"]
+# marks = ["under grad", "argument preferred_element_type"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/585f9f2b8a06"
 # reported = ["jax==0.7.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_float32_accumulator]

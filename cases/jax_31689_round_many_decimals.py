@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/31689"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.round", "jax.numpy.around"]
+# marks = ["argument decimals or 2 > 38"]
+# trigger = "extreme"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/7f64e44f349b"
 # reported = ["jax==0.7.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_forty_decimals]

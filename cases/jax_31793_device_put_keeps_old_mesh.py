@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/31793"
 # tags = ["silent-wrong", "multi-device"]
 # apis = ["jax.device_put", "jax.typeof"]
+# marks = ["uses Explicit", "uses SingleDeviceSharding"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/6093c0499f60"
 # reported = ["jax==0.7.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_moved_from_mesh]

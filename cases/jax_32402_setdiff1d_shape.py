@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/32402"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.setdiff1d"]
+# marks = ["argument assume_unique or 3 == True"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/7ff86dcbe90d"
 # reported = ["jax==0.7.1"]
 #
 # [tool.jaxbugs.scenarios.test_matrix_assumed_unique]

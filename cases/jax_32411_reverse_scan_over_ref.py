@@ -8,7 +8,11 @@
 # [tool.jaxbugs]
 # issue = "https://github.com/jax-ml/jax/issues/32411"
 # tags = ["silent-wrong"]
-# apis = ["jax.lax.scan", "jax.new_ref", "jax.array_ref"]
+# apis = ["jax.new_ref", "jax.array_ref"]
+# marks = ["uses scan", "uses reverse"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/7ebb414b73e7"
 # reported = ["jax==0.7.2"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_backwards]

@@ -9,6 +9,8 @@
 # issue = "https://github.com/jax-ml/jax/issues/32548"
 # tags = ["internal-exception", "gradient"]
 # apis = ["jax.lax.reduce_window"]
+# trigger = "unusual"
+# upstream = "open"
 # reported = ["jax==0.7.2"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_one_operand_constant]

@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/32666"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.linalg.lstsq"]
+# trigger = "extreme"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/cf3207c475fc"
 # reported = ["jax==0.8.0"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_rank_zero]

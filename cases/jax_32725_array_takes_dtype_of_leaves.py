@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/32725"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.array", "jax.numpy.asarray"]
+# marks = ["uses __array__"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/23c7ae9b1c39"
 # reported = ["jax==0.8.0"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_pytree]

@@ -8,7 +8,11 @@
 # [tool.jaxbugs]
 # issue = "https://github.com/jax-ml/jax/issues/33309"
 # tags = ["silent-wrong", "regression"]
-# apis = ["jax.new_ref", "jax.vmap"]
+# apis = ["jax.new_ref"]
+# marks = ["uses vmap", "uses in_axes"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/ce6f33d55bf8"
 # reported = ["jax==0.8.0"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_ref]

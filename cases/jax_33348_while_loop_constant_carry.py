@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/33348"
 # tags = ["crash", "regression"]
 # apis = ["jax.lax.while_loop"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix_unnamed = "not found"
 # reported = ["jax==0.8.0"]
 #
 # [tool.jaxbugs.scenarios.test_with_unused_inner_loop]
@@ -20,7 +23,7 @@
 # [tool.jaxbugs.scenarios.test_without_inner_loop]
 # role = "control"
 # ///
-"""Compiling a `while_loop` that never runs kills the process with SIGSEGV.
+"""Compiling a `while_loop` that never runs, with an unused loop inside it, ends in SIGSEGV.
 
 The carry starts at the constant that the condition compares it with, and the body holds an inner
 loop whose result is unused. The loop should run zero times and return its initial value.

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/33476"
 # tags = ["internal-exception"]
 # apis = ["jax.numpy.take", "jax.numpy.take_along_axis"]
+# marks = ["dtype key"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/1babe227f6a0"
 # reported = ["jax==0.8.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_take]

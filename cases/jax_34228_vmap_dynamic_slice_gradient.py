@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/34228"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["jax.lax.dynamic_slice", "jax.lax.dynamic_slice_in_dim", "jax.lax.dynamic_index_in_dim"]
+# marks = ["under grad", "under vmap"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/0b4a4407b775"
 # reported = ["jax==0.8.2"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_clamped_start]

@@ -8,7 +8,11 @@
 # [tool.jaxbugs]
 # issue = "https://github.com/jax-ml/jax/issues/34249"
 # tags = ["internal-exception", "regression", "multi-device"]
-# apis = ["jax.shard_map", "jax.lax.psum", "jax.vmap"]
+# apis = ["jax.lax.psum"]
+# marks = ["under vmap", "under shard_map"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/09c3f1c9238c"
 # reported = ["jax==0.8.1"]
 #
 # [tool.jaxbugs.scenarios.test_batched_psum]

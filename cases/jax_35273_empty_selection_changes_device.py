@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/35273"
 # tags = ["silent-wrong", "multi-device"]
 # apis = ["jax.Array.__getitem__"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/7fbbe0190ccd"
 # reported = ["jax==0.7.2"]
 #
 # [tool.jaxbugs.scenarios.test_mask_selects_nothing]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/36757"
 # tags = ["silent-wrong"]
 # apis = ["jax.scipy.stats.expon.ppf"]
+# marks = ["argument scale or loc or 2"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/10b238613ec0"
 # reported = ["jax==0.9.2"]
 #
 # [tool.jaxbugs.scenarios.test_scale_of_four]

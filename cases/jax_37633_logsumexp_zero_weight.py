@@ -6,9 +6,12 @@
 # exclude-newer = "2026-05-20T14:51:30Z"
 #
 # [tool.jaxbugs]
-# issue = "https://github.com/jax-ml/jax/issues/37633"
+# issue = "https://github.com/jax-ml/jax/issues/22398"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["jax.scipy.special.logsumexp", "jax.nn.logsumexp"]
+# marks = ["under grad", "argument b or 3"]
+# trigger = "unusual"
+# upstream = "open"
 # reported = ["jax==0.10.0"]
 #
 # [tool.jaxbugs.scenarios.test_zero_weight]
@@ -25,7 +28,8 @@
 # ///
 """The derivative of `logsumexp` by a weight that is exactly zero comes out as zero.
 
-Every entry should be exp(a_i) / sum(w exp(a)), whatever w_i is. An earlier report is jax#22398.
+Every entry should be exp(a_i) / sum(w exp(a)), whatever w_i is.
+The case has its number and its versions from jax#37633, which was closed as a duplicate.
 """
 
 import jax

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/37752"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.floor_divide", "jax.numpy.divmod"]
+# marks = ["argument 2 == 0"]
+# trigger = "extreme"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/e90fa10f79ba"
 # reported = ["jax==0.10.0"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_by_zero]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/37991"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.cumsum", "jax.numpy.nancumsum"]
+# marks = ["dtype bool", "argument dtype or 3"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/9d7ed1b0aa24"
 # reported = ["jax==0.10.0"]
 #
 # [tool.jaxbugs.scenarios.test_opposite_signs]

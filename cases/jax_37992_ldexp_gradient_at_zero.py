@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/37992"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["jax.numpy.ldexp"]
+# marks = ["under grad"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix_unnamed = "not found"
 # reported = ["jax==0.10.0"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_at_zero]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/38007"
 # tags = ["silent-wrong"]
 # apis = ["jax.random.geometric"]
+# marks = ["dtype bfloat16 or float16"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/66cbb499c5aa"
 # reported = ["jax==0.10.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_bfloat16]

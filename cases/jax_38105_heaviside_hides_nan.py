@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/38105"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.heaviside"]
+# marks = ["argument 1 == nan"]
+# trigger = "extreme"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/88b3d133903d"
 # reported = ["jax==0.10.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_nan]

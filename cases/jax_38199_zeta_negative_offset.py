@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/38199"
 # tags = ["silent-wrong"]
 # apis = ["jax.scipy.special.zeta", "jax.lax.zeta", "jax.scipy.special.polygamma"]
+# marks = ["argument q or 2 < -8"]
+# trigger = "extreme"
+# upstream = "open"
 # reported = ["jax==0.10.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_far_below_zero]
@@ -24,6 +27,7 @@
 
 XLA sums a fixed number of terms before an expansion that needs a positive argument. zeta(2, -9.5)
 should be 9.77, and is -3e12. `polygamma(1, -9.5)` is the same number, and as wrong.
+JAX's maintainers give edge cases of this kind a low priority (jax#38651).
 """
 
 import math

@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/38270"
 # tags = ["silent-wrong"]
 # apis = ["jax.scipy.special.beta"]
+# marks = ["argument * < 0"]
+# trigger = "extreme"
+# upstream = "open"
 # reported = ["jax==0.10.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_negative_integer]
@@ -25,6 +28,7 @@
 """`special.beta` is NaN at a negative integer, where the poles of two gamma functions cancel.
 
 B(a, 2) is 1 / (a (a + 1)), so B(-3, 2) should be 1 / 6, as it is in SciPy.
+JAX's maintainers give edge cases of this kind a low priority (jax#38651).
 """
 
 import jax.scipy.special

@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/38520"
 # tags = ["silent-wrong"]
 # apis = ["jax.scipy.stats.dirichlet.logpdf", "jax.scipy.stats.dirichlet.pdf"]
+# marks = ["argument x or 1 == 0"]
+# trigger = "extreme"
+# upstream = "open"
 # reported = ["jax==0.10.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_diverging_density]
@@ -24,6 +27,7 @@
 
 With concentrations below 1 the density diverges as a coordinate goes to zero, so its logarithm
 should be +inf there, as that of `beta.logpdf` is. With concentrations above 1, -inf is right.
+JAX's maintainers give edge cases of this kind a low priority (jax#38651).
 """
 
 import jax.scipy.stats

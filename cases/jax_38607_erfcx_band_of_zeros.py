@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/38607"
 # tags = ["silent-wrong"]
 # apis = ["jax.scipy.special.erfcx"]
+# marks = ["number > 9"]
+# trigger = "extreme"
+# upstream = "fixed"
+# fix_unnamed = "not found"
 # reported = ["jax==0.10.2"]
 #
 # [tool.jaxbugs.scenarios.test_across_the_band]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/38620"
 # tags = ["silent-wrong"]
 # apis = ["jax.scipy.stats.chi2.logpdf"]
+# marks = ["argument df or 2 == 2"]
+# trigger = "extreme"
+# upstream = "fixed"
+# fix_unnamed = "not found"
 # reported = ["jax==0.10.2"]
 #
 # [tool.jaxbugs.scenarios.test_at_zero]

@@ -8,7 +8,11 @@
 # [tool.jaxbugs]
 # issue = "https://github.com/jax-ml/jax/issues/39103"
 # tags = ["silent-wrong", "regression", "processor"]
-# apis = ["jax.vmap", "jax.numpy.matmul"]
+# apis = ["jax.numpy.matmul", "jax.numpy.dot"]
+# marks = ["under vmap", "under jit", "uses sum", "number > 16384"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix_unnamed = "in XLA"
 # reported = ["jax==0.10.2"]
 #
 # [tool.jaxbugs.scenarios.test_large_batch]

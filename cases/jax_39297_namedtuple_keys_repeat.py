@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/39297"
 # tags = ["silent-wrong"]
 # apis = ["jax.tree_util.flatten_one_level_with_keys"]
+# marks = ["uses namedtuple or NamedTuple"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/5e670271ad09"
 # reported = ["jax==0.11.0"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_one_level]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/39309"
 # tags = ["silent-wrong", "regression", "multi-device"]
 # apis = ["jax.numpy.reshape", "jax.lax.reshape"]
+# marks = ["uses Explicit", "with several devices"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/bdcc9936c8c6"
 # reported = ["jax==0.11.0"]
 #
 # [tool.jaxbugs.scenarios.test_one_row]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/39501"
 # tags = ["internal-exception", "regression"]
 # apis = ["jax.experimental.checkify.checkify"]
+# marks = ["under vmap", "uses while_loop"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix_unnamed = "not found"
 # reported = ["jax==0.11.0"]
 #
 # [tool.jaxbugs.scenarios.test_batched]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/jax-ml/jax/issues/39794"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["jax.numpy.expm1"]
+# marks = ["under grad", "argument 1 <= -17"]
+# trigger = "extreme"
+# upstream = "fixed"
+# fix_unnamed = "not found"
 # reported = ["jax==0.11.0"]
 #
 # [tool.jaxbugs.scenarios.test_very_negative]

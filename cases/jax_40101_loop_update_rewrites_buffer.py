@@ -7,7 +7,11 @@
 # [tool.jaxbugs]
 # issue = "https://github.com/jax-ml/jax/issues/40101"
 # tags = ["hang", "regression", "timing"]
-# apis = ["jax.lax.dynamic_update_slice"]
+# apis = ["jax.lax.dynamic_update_slice", "jax.numpy.ndarray.at.set"]
+# marks = ["under loop"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix_unnamed = "in XLA"
 # reported = ["jax==0.11.1"]
 #
 # [tool.jaxbugs.scenarios.test_one_element_a_step]

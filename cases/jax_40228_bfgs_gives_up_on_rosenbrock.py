@@ -6,9 +6,11 @@
 # constraint-dependencies = ["jax==0.11.1"]
 #
 # [tool.jaxbugs]
-# issue = "https://github.com/jax-ml/jax/pull/40228"
+# issue = "https://github.com/jax-ml/jax/issues/16236"
 # tags = ["spurious-error"]
 # apis = ["jax.scipy.optimize.minimize"]
+# trigger = "ordinary"
+# upstream = "open"
 # reported = ["jax==0.11.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_curved_valley]
@@ -24,7 +26,9 @@
 
 The zoom step compares the signed width of its bracket with a small threshold, so it gives up on
 any bracket whose ends are swapped. It should reach the minimum at (1, 1), as SciPy does, and as
-it does itself when the valley is straight.
+it does itself when the valley is straight. The case has its number from jax#40228, a fix that is
+not merged.
+JEP 18137 lists this module as outside JAX's scope.
 """
 
 import jax

@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/40383"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["jax.nn.log_sigmoid"]
+# marks = ["under hessian", "argument 1 <= -17"]
+# trigger = "extreme"
+# upstream = "open"
 # reported = ["jax==0.11.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_negative_input]
@@ -24,6 +27,7 @@
 
 It is -sigmoid(x) sigmoid(-x), an even function, so it should be -2e-9 at both -20 and 20. Only the
 positive side is right. The report has float64, where the same happens near -37.
+In absolute terms the error is 2e-9, so whether it is a bug is open to dispute.
 """
 
 import math

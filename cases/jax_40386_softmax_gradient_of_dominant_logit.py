@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/40386"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["jax.nn.softmax", "jax.scipy.special.softmax"]
+# marks = ["under grad", "argument 1 >= 17"]
+# trigger = "extreme"
+# upstream = "open"
 # reported = ["jax==0.11.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_first_logit_dominates]
@@ -24,6 +27,7 @@
 
 With two logits, the gradient of the first probability is (p q, -p q). Once p rounds to 1, the
 first entry cancels to zero while the second is kept. The report has float64 and a gap of 37.
+In absolute terms the error is 2e-9, so whether it is a bug is open to dispute.
 """
 
 import math

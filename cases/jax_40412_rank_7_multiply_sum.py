@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/40412"
 # tags = ["crash", "regression", "processor"]
 # apis = ["jax.numpy.sum", "jax.numpy.multiply"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix_unnamed = "in XLA"
 # reported = ["jax==0.10.2"]
 #
 # [tool.jaxbugs.scenarios.test_rank_7]

@@ -9,6 +9,8 @@
 # issue = "https://github.com/jax-ml/jax/issues/40651"
 # tags = ["silent-wrong"]
 # apis = ["jax.scipy.special.sph_harm_y", "jax.scipy.special.sph_harm"]
+# trigger = "ordinary"
+# upstream = "open"
 # reported = ["jax==0.11.1"]
 #
 # [tool.jaxbugs.scenarios.test_one_degree]

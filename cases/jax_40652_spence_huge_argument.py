@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/40652"
 # tags = ["silent-wrong"]
 # apis = ["jax.scipy.special.spence"]
+# marks = ["argument 1 > 8e37"]
+# trigger = "extreme"
+# upstream = "open"
 # reported = ["jax==0.11.1"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_subnormal_reciprocal]
@@ -24,6 +27,7 @@
 
 It works with 1 / x, which is then subnormal and is flushed to zero. So far out, the function
 should equal -pi ** 2 / 6 - log(x) ** 2 / 2, about -3890 at 2e38.
+JAX's maintainers give edge cases of this kind a low priority (jax#38651).
 """
 
 import math

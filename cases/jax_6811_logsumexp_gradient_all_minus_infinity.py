@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/6811"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["jax.nn.logsumexp", "jax.scipy.special.logsumexp"]
+# marks = ["under grad", "number == -inf"]
+# trigger = "unusual"
+# upstream = "open"
 #
 # [tool.jaxbugs.scenarios.test_minus_infinity]
 # role = "bug"

@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/7326"
 # tags = ["silent-wrong"]
 # apis = ["jax.experimental.ode.odeint"]
+# marks = ["argument mxstep"]
+# trigger = "unusual"
+# upstream = "open"
 #
 # [tool.jaxbugs.scenarios.test_too_few_steps]
 # role = "bug"
@@ -23,6 +26,7 @@
 
 The solution of y' = -y at t = 10 is exp(-10). With too small an `mxstep` the result should be NaN,
 as a maintainer suggests in the thread, and not an ordinary number that is far off.
+JEP 18137 lists this module as outside JAX's scope.
 """
 
 import numpy as np

@@ -9,6 +9,9 @@
 # issue = "https://github.com/jax-ml/jax/issues/7815"
 # tags = ["internal-exception", "gradient"]
 # apis = ["jax.lax.reduce_window"]
+# marks = ["under grad", "under jit", "uses zeros or array or asarray"]
+# trigger = "unusual"
+# upstream = "open"
 #
 # [tool.jaxbugs.scenarios.test_array_zero]
 # role = "bug"

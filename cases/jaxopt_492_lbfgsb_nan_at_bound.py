@@ -9,6 +9,9 @@
 # issue = "https://github.com/google/jaxopt/issues/492"
 # tags = ["silent-wrong"]
 # apis = ["jaxopt.LBFGSB"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/google/jaxopt/commit/3614030c891c"
 # reported = ["jax==0.4.13", "jaxopt==0.7"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_starting_at_the_bound]

@@ -9,6 +9,9 @@
 # issue = "https://github.com/google/jaxopt/issues/606"
 # tags = ["tracer-leak"]
 # apis = ["jaxopt.GradientDescent"]
+# marks = ["argument unroll == True", "with the leak checker"]
+# trigger = "unusual"
+# upstream = "open"
 # reported = ["jax==0.4.31", "jaxopt==0.8.3"]
 #
 # [tool.jaxbugs.scenarios.test_unrolled]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/patrick-kidger/lineax/issues/101"
 # tags = ["internal-exception", "gradient"]
 # apis = ["lineax.linear_solve"]
+# marks = ["under grad", "under vmap"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/equinox/commit/68cc26a45e10"
 # reported = ["jax==0.4.30", "lineax==0.0.5", "equinox==0.11.4"]
 #
 # [tool.jaxbugs.scenarios.test_vmap]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/patrick-kidger/lineax/pull/192"
 # tags = ["silent-wrong"]
 # apis = ["lineax.linear_solve", "lineax.TridiagonalLinearOperator"]
+# marks = ["uses TridiagonalLinearOperator"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/lineax/commit/a61917e71ca7"
 # reported = ["jax==0.9.0", "lineax==0.1.0"]
 #
 # [tool.jaxbugs.scenarios.test_tridiagonal_factors]

@@ -9,6 +9,9 @@
 # issue = "https://github.com/pyro-ppl/numpyro/issues/1492"
 # tags = ["silent-wrong"]
 # apis = ["numpyro.distributions.TruncatedNormal", "numpyro.distributions.TruncatedDistribution"]
+# marks = ["argument low >= 5"]
+# trigger = "extreme"
+# upstream = "unreported"
 #
 # [tool.jaxbugs.scenarios.test_one_bound]
 # role = "bug"
@@ -28,7 +31,8 @@
 """`TruncatedNormal` has a log density of +inf when it is cut off far out in a tail.
 
 The mass between the bounds rounds to 0 before its logarithm is taken. The density should be finite.
-The report, from numpyro 0.10.1, has two bounds in the lower tail, and only that form was fixed.
+The report, from numpyro 0.10.1, has two bounds in the lower tail, and only that form was fixed
+(numpyro#1581). No report of the other forms is known.
 """
 
 import numpy as np

@@ -9,6 +9,9 @@
 # issue = "https://github.com/pyro-ppl/numpyro/issues/1671"
 # tags = ["internal-exception"]
 # apis = ["numpyro.distributions.Kumaraswamy"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/pyro-ppl/numpyro/commit/f5bd186adda3"
 # reported = ["jax==0.4.20", "numpyro==0.13.2"]
 #
 # [tool.jaxbugs.scenarios.test_latent_site]

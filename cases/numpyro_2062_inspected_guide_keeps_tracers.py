@@ -9,6 +9,9 @@
 # issue = "https://github.com/pyro-ppl/numpyro/issues/2062"
 # tags = ["tracer-leak"]
 # apis = ["numpyro.infer.inspect.get_model_relations"]
+# marks = ["uses autoguide"]
+# trigger = "unusual"
+# upstream = "open"
 # reported = ["jax==0.7.1", "numpyro==0.19.0"]
 #
 # [tool.jaxbugs.scenarios.test_after_inspecting_the_guide]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/pyro-ppl/numpyro/issues/2064"
 # tags = ["internal-exception"]
 # apis = ["numpyro.infer.inspect.get_model_relations"]
+# marks = ["uses param"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/pyro-ppl/numpyro/commit/cd363d348e2b"
 # reported = ["jax==0.7.1", "numpyro==0.19.0"]
 #
 # [tool.jaxbugs.scenarios.test_callable_initial_value]

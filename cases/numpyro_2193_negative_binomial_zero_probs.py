@@ -9,6 +9,10 @@
 # issue = "https://github.com/pyro-ppl/numpyro/issues/2193"
 # tags = ["silent-wrong"]
 # apis = ["numpyro.distributions.NegativeBinomialProbs"]
+# marks = ["argument probs or 2 == 0"]
+# trigger = "extreme"
+# upstream = "fixed"
+# fix = "https://github.com/pyro-ppl/numpyro/pull/2256"
 # reported = ["jax==0.10.0", "numpyro==0.21.0"]
 #
 # [tool.jaxbugs.scenarios.test_zero_probs]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/pyro-ppl/numpyro/pull/2224"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["numpyro.distributions.MixtureSameFamily", "numpyro.distributions.Mixture"]
+# marks = ["under grad"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/pyro-ppl/numpyro/pull/2224"
 # reported = ["jax==0.11.0", "numpyro==0.21.0"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_zero_weight]

@@ -9,6 +9,10 @@
 # issue = "https://github.com/google-deepmind/optax/issues/1267"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["optax.sigmoid_focal_loss", "optax.losses.sigmoid_focal_loss"]
+# marks = ["under grad", "argument gamma < 1"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix = "https://github.com/google-deepmind/optax/commit/1e5d3e021b0f"
 # reported = ["jax==0.6.0"]
 #
 # [tool.jaxbugs.scenarios.test_confident_logit]

@@ -9,6 +9,9 @@
 # issue = "https://github.com/google-deepmind/optax/issues/1308"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["optax.perturbations.make_perturbed_fun"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/google-deepmind/optax/commit/a01cb2def1e1"
 # reported = ["jax==0.6.1", "optax==0.2.4"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_small_sigma]

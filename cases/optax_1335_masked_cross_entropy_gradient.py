@@ -9,6 +9,10 @@
 # issue = "https://github.com/google-deepmind/optax/issues/1335"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["optax.softmax_cross_entropy_with_integer_labels"]
+# marks = ["under grad", "argument where"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/google-deepmind/optax/commit/687c4e92871b"
 # reported = ["jax==0.6.1", "optax==0.2.5"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_integer_labels]

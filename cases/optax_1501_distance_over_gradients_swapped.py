@@ -9,6 +9,9 @@
 # issue = "https://github.com/google-deepmind/optax/pull/1501"
 # tags = ["silent-wrong"]
 # apis = ["optax.scale_by_distance_over_gradients"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/google-deepmind/optax/pull/1501"
 # reported = ["jax==0.8.0", "optax==0.2.6"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_positive_gradient]

@@ -9,6 +9,8 @@
 # issue = "https://github.com/google-deepmind/optax/pull/1725"
 # tags = ["silent-wrong"]
 # apis = ["optax.rprop", "optax.scale_by_rprop"]
+# trigger = "ordinary"
+# upstream = "open"
 # reported = ["jax==0.10.2", "optax==0.2.8"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_updates]

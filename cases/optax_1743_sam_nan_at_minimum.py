@@ -9,6 +9,9 @@
 # issue = "https://github.com/google-deepmind/optax/pull/1743"
 # tags = ["silent-wrong"]
 # apis = ["optax.contrib.normalize", "optax.contrib.sam"]
+# marks = ["uses normalize"]
+# trigger = "unusual"
+# upstream = "open"
 # reported = ["jax==0.11.0", "optax==0.2.8"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_at_the_minimum]

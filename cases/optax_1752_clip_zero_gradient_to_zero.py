@@ -9,6 +9,9 @@
 # issue = "https://github.com/google-deepmind/optax/pull/1752"
 # tags = ["silent-wrong"]
 # apis = ["optax.clip_by_global_norm"]
+# marks = ["argument max_norm or 1 == 0"]
+# trigger = "extreme"
+# upstream = "open"
 # reported = ["jax==0.11.0", "optax==0.2.8"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_zero_limit]

@@ -8,7 +8,10 @@
 # [tool.jaxbugs]
 # issue = "https://github.com/google-deepmind/optax/issues/1754"
 # tags = ["silent-wrong"]
-# apis = ["optax.adam", "optax.adamw", "optax.scale_by_adam", "optax.inject_hyperparams"]
+# apis = ["optax.adam", "optax.adamw", "optax.scale_by_adam"]
+# marks = ["uses float16"]
+# trigger = "unusual"
+# upstream = "open"
 # reported = ["jax==0.11.0", "optax==0.2.8"]  # inferred from a date
 #
 # [tool.jaxbugs.scenarios.test_float16]
@@ -24,11 +27,12 @@
 # known_failures = [
 #   { raises = "AssertionError", match = 'a zero gradient gave the update nan' },
 # ]
+# marks = ["uses inject_hyperparams"]
 #
 # [tool.jaxbugs.scenarios.test_bfloat16]
 # role = "control"
 # ///
-"""Adam turns a float16 parameter into NaN when its gradient is zero.
+"""Adam turns a float16 parameter with a zero gradient into NaN, unless it can check its `eps`.
 
 The default `eps` of 1e-8 rounds to 0 in float16, so the update is 0 / 0. It should be 0, or the
 optimizer should refuse such an `eps`. optax 0.2.9 refuses it, except under `inject_hyperparams`.

@@ -9,6 +9,10 @@
 # issue = "https://github.com/patrick-kidger/optimistix/issues/129"
 # tags = ["float0", "regression", "gradient"]
 # apis = ["optimistix.root_find"]
+# marks = ["under grad", "under vmap"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/jax-ml/jax/commit/82a79c598593"
 # reported = ["jax==0.6.0", "optimistix==0.0.10"]
 #
 # [tool.jaxbugs.scenarios.test_grad_of_vmap]

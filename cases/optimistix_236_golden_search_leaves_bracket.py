@@ -9,6 +9,9 @@
 # issue = "https://github.com/patrick-kidger/optimistix/issues/236"
 # tags = ["spurious-error"]
 # apis = ["optimistix.GoldenSearch"]
+# trigger = "ordinary"
+# upstream = "fix merged"
+# fix = "https://github.com/patrick-kidger/optimistix/pull/237"
 # reported = ["jax==0.11.0", "optimistix==0.1.0"]
 #
 # [tool.jaxbugs.scenarios.test_bracket_away_from_zero]

@@ -9,6 +9,9 @@
 # issue = "https://github.com/patrick-kidger/optimistix/issues/33"
 # tags = ["silent-wrong"]
 # apis = ["optimistix.BestSoFarMinimiser", "optimistix.BestSoFarLeastSquares"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/patrick-kidger/optimistix/commit/f41291e9cf62"
 # reported = ["jax==0.4.23", "optimistix==0.0.6"]
 #
 # [tool.jaxbugs.scenarios.test_best_so_far]

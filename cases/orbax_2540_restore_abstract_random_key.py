@@ -10,6 +10,10 @@
 # issue = "https://github.com/google/orbax/issues/2540"
 # tags = ["internal-exception"]
 # apis = ["orbax.checkpoint.StandardCheckpointer"]
+# marks = ["uses key", "uses ShapeDtypeStruct or eval_shape"]
+# trigger = "ordinary"
+# upstream = "fixed"
+# fix = "https://github.com/google/orbax/commit/8767bfd138a0"
 # reported = ["jax==0.8.0", "orbax-checkpoint==0.11.26"]
 #
 # [tool.jaxbugs.scenarios.test_typed_key]

@@ -8,6 +8,10 @@
 # issue = "https://github.com/openxla/xla/issues/48719"
 # tags = ["crash"]
 # apis = ["jax.lax.reduce_window"]
+# marks = ["argument padding or 6 < 0"]
+# trigger = "unusual"
+# upstream = "fixed"
+# fix_unnamed = "in XLA"
 # reported = ["jax==0.11.1"]
 #
 # [tool.jaxbugs.scenarios.test_negative_padding]

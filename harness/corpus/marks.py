@@ -50,6 +50,7 @@ SETTINGS = {
     "the leak checker": ("checking_leaks", "check_tracer_leaks", "jax_check_tracer_leaks"),
     "jit disabled": ("disable_jit", "jax_disable_jit"),
 }
+Value = float | str | tuple[()]
 ANY_ARGUMENT = "*"
 _COMPARISONS = {
     "==": operator.eq,
@@ -76,10 +77,12 @@ class Mark:
     # Any one of them is enough.
     names: tuple[str, ...] = ()
     sign: str = ""
-    value: float | str = 0
+    value: Value = 0
 
     def accepts(self, literal: object) -> bool:
         """Whether a value that is written in the code passes the mark's comparison."""
+        if isinstance(self.value, tuple):
+            return (literal == ()) == (self.sign == "==")
         if isinstance(self.value, str):
             return isinstance(literal, str) and _COMPARISONS[self.sign](literal, self.value)
         if not isinstance(literal, int | float):
@@ -120,13 +123,15 @@ def parse_mark(text: str) -> Mark:
     return Mark(text, kind, names, sign, _parse_value(value.strip(), remedy))
 
 
-def _parse_value(text: str, remedy: str) -> float | str:
+def _parse_value(text: str, remedy: str) -> Value:
     if text in ("inf", "-inf", "nan"):
         return float(text)
+    if text == "()":
+        return ()
     try:
         value = ast.literal_eval(text[:100])
     except (ValueError, SyntaxError, TypeError):
         value = None
     if not isinstance(value, int | float | str):
-        raise ValueError(f"{text!r} is not a number, True, False or text in quotes; {remedy}")
+        raise ValueError(f"{text!r} is not a number, True, False, () or text in quotes; {remedy}")
     return value

@@ -72,12 +72,10 @@ def read_rating(table: Fields) -> Rating:
 def _read_word(field: Fields, words: type[Word]) -> Word | None:
     if not field.present:
         return None
-    for word in words:
-        if word.lower() == field.text().strip().lower():
-            return word
-    field.fail(
-        f"unknown {field.keys[-1]} {field.text()!r}; {suggest(field.text(), map(str, words))}"
-    )
+    text, known = field.text().strip(), {word.lower(): word for word in words}
+    if text.lower() not in known:
+        field.fail(f"unknown {field.keys[-1]} {text!r}; {suggest(text, map(str, words))}")
+    return known[text.lower()]
 
 
 def _parse_link(text: str) -> str:
