@@ -4,7 +4,7 @@ import ast
 import re
 from itertools import pairwise
 
-from harness.corpus.names import unbound
+from harness.corpus.names import mentioned, unbound
 from harness.corpus.script import first_line, is_import, is_main_guard, needs_arguments
 from harness.corpus.user_files.layout import Layout
 
@@ -68,6 +68,17 @@ def with_imports(program: str) -> str:
     known = ("jax", "jnp", "np") if has_star else USUAL_IMPORTS
     missing = unbound(tree)
     return with_statements(program, [USUAL_IMPORTS[name] for name in known if name in missing])
+
+
+def with_lazy_annotations(program: str) -> str:
+    """Keeps annotations from being evaluated, if one names a type that the report left out."""
+    tree = ast.parse(program)
+    fields = ("annotation", "returns")
+    annotations = (getattr(node, field, None) for node in ast.walk(tree) for field in fields)
+    named = {name for each in annotations if each for name in mentioned(each)}
+    if "__future__" in program or not named & unbound(tree):
+        return program
+    return f"from __future__ import annotations\n{program}"
 
 
 def with_statements(program: str, statements: list[str]) -> str:
@@ -175,4 +186,4 @@ def up_to(program: str, failing: int) -> str:
 
 def completed(program: str, text: str = "") -> str:
     """The program with the imports, the call and the assertion that a report left out."""
-    return with_exit_as_assertion(with_calls(with_imports(program)), text)
+    return with_exit_as_assertion(with_calls(with_lazy_annotations(with_imports(program))), text)

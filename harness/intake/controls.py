@@ -6,18 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from harness.corpus.case import Role
-from harness.corpus.script import is_import
-from harness.intake.completion import with_imports
-
-_LOOP = """
-def looped(function):
-    def run(*arguments):
-        size = len(jax.tree_util.tree_leaves(arguments)[0])
-        rows = [function(*jax.tree_util.tree_map(lambda x: x[i], arguments)) for i in range(size)]
-        return jax.tree_util.tree_map(lambda *leaves: jax.numpy.stack(leaves), *rows)
-
-    return run
-"""
+from harness.intake.references import NO_JIT, with_loops
 
 
 @dataclass(frozen=True)
@@ -40,14 +29,9 @@ def derived_controls(
     if failing and (start := _working_start(code, failing)):
         yield SideScenario("test_the_part_that_works", Role.CONTROL, start, variables)
     if re.search(r"jit\b", code):
-        yield SideScenario(
-            "test_without_jit", Role.CONTROL, "", {**variables, "JAX_DISABLE_JIT": "1"}
-        )
-    looping, count = re.subn(r"\b(?:jax\.)?vmap\b(?=[(\n])(?<!import vmap)", "looped", code)
-    if count and "_axes" not in code and "axis_name" not in code:
-        yield SideScenario(
-            "test_without_vmap", Role.CONTROL, with_imports(_after_imports(looping)), variables
-        )
+        yield SideScenario("test_without_jit", Role.CONTROL, "", {**variables, **NO_JIT})
+    if (looping := with_loops(code)) != code:
+        yield SideScenario("test_without_vmap", Role.CONTROL, looping, variables)
 
 
 def _working_start(code: str, failing: int) -> str:
@@ -70,10 +54,3 @@ def _used(statement: ast.stmt) -> set[str]:
     return {
         text for text in texts if not re.fullmatch(r"print|j?np\.(array|ones|zeros|arange)", text)
     }
-
-
-def _after_imports(code: str) -> str:
-    body, lines = ast.parse(code).body, code.split("\n")
-    imports = [node for node in body if is_import(node)]
-    end = (imports[-1].end_lineno or 0) if imports else 0
-    return "\n".join([*lines[:end], _LOOP, *lines[end:]])

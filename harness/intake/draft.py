@@ -106,7 +106,11 @@ def draft_of(
 def _function(origin: Path, extra: SideScenario, module: str) -> str:
     if not extra.code:
         return f"def {extra.name}():\n    {SCENARIO}()\n"
-    return as_function(origin, lift_variables(origin, formatted(extra.code))[0], extra.name, module)
+    lines = extra.code.split("\n")
+    if header := find_block(origin, extra.code):
+        del lines[header.start : header.end + 1]
+    code, _ = lift_variables(origin, formatted("\n".join(lines)))
+    return as_function(origin, code, extra.name, module)
 
 
 # Parts of JAX import these, but many of its releases do not require them.

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from harness.basics.errors import InputError
 from harness.intake.completion import completed
+from harness.intake.intent import called_intended
 from harness.intake.report import ISSUE_URL, BugReport, Variant
 from harness.intake.snippets import ADVICE, Snippet, loose_code, programs_in_block, programs_of
 from harness.intake.versions import read_versions
@@ -29,6 +30,7 @@ _EXCEPTION = re.compile(
     r"((?:[A-Z]\w*)?(?:Error|Exception|Warning))(?::|$| +Traceback)",
     re.MULTILINE,
 )
+_LINE_OF_CODE = re.compile(r"^`([^`\n]+)` *$", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FRAME = re.compile(r"(?:site|dist)-packages[/\\](\w+)")
 _FIRST_COMMENT = re.compile(r"^(?:#+ *Comments\b|\S+ commented (?:on|\d|last|yes)).*", re.MULTILINE)
@@ -91,6 +93,7 @@ def read_issue(
         text=said,
         working=versions.working,
         also_broken=versions.also_broken,
+        called_intended=called_intended(p for each in thread for p in each.prose),
         exact_python=versions.exact_python,
         advised_variables={name: value for name, value in advised if variables.get(name) != value},
         date=date or _day_it_was_opened(text),
@@ -135,7 +138,7 @@ def _read_post(text: str, *, is_comment: bool) -> _Post:
                 for number in range(*token.map):
                     unfenced[number] = "(a fenced block)"
     if not post.snippets:
-        for start, code in loose_code("\n".join(unfenced)):
+        for start, code in loose_code(_LINE_OF_CODE.sub(r"\1", "\n".join(unfenced))):
             lead = "".join([line for line in unfenced[:start] if line.strip()][-1:])
             post.snippets.append(Snippet(code, lead, is_comment))
         first = text.strip().partition("\n")[0]

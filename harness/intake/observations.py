@@ -1,6 +1,7 @@
 """The values that a program shows: what it prints or plots, and what a REPL would echo."""
 
 import ast
+import cmath
 import json
 import re
 import tokenize
@@ -13,6 +14,8 @@ from typing import Any
 from harness.intake.completion import with_statements
 
 _PLOT = re.compile(r"(plt|ax\w*(\[.*\])?)\.(plot|semilog[xy]|loglog|scatter)")
+# The relative difference that is more than rounding, and the same for 16 bits.
+CHANGE, COARSE_CHANGE = 1e-3, 0.05
 _MARK = "@@jaxbugs "
 RECORDER = "_seen"
 # Runs in the report's environment. It records each value's first few turns, and hands it back.
@@ -44,6 +47,8 @@ def {RECORDER}(number, value, turns={{}}):
 class ShownExpression:
     """An expression whose value the program shows."""
 
+    # Its place among those of the program, by which its values are recorded.
+    number: int
     expression: ast.expr
     statement: ast.stmt
     # The words printed just before it, or else its own text.
@@ -67,6 +72,28 @@ class Value:
     items: tuple[Any, ...] | None = None
     has_nan: bool = False
 
+    @property
+    def is_finite(self) -> bool:
+        return not self.has_nan and all(cmath.isfinite(item) for item in self.items or ())
+
+    @property
+    def is_dtype(self) -> bool:
+        return "dtype" in self.kind.lower()
+
+    @property
+    def dtype_name(self) -> str:
+        """The dtype that it has, or that it is."""
+        if self.is_dtype:
+            return str(re.findall(r"\w+", self.text)[-1])
+        return self.dtype or ""
+
+    @property
+    def tolerance(self) -> float:
+        """The relative difference that is more than the rounding of its dtype."""
+        if re.match("u?int|bool", self.dtype or ""):
+            return 0.0
+        return COARSE_CHANGE if re.search("float(16|8)", self.dtype or "") else CHANGE
+
 
 def shown_expressions(code: str, tree: ast.Module | None = None) -> list[ShownExpression]:
     """What formatted `code` prints, plots or echoes, in the order of the file."""
@@ -79,17 +106,17 @@ def shown_expressions(code: str, tree: ast.Module | None = None) -> list[ShownEx
     statements = sorted(
         (n for n in ast.walk(tree) if isinstance(n, ast.Expr)), key=lambda n: n.lineno
     )
+    found = [(s, *each) for s in statements for each in _shown_by(s, s in tree.body)]
     return [
-        ShownExpression(expression, statement, label, _comment_on(statement, comments))
-        for statement in statements
-        for expression, label in _shown_by(statement, statement in tree.body)
+        ShownExpression(number, expression, statement, label, _comment_on(statement, comments))
+        for number, (statement, expression, label) in enumerate(found)
     ]
 
 
 def instrumented(code: str) -> str:
     """The same program, which also records each shown value."""
     tree = ast.parse(code)
-    numbers = {shown.expression: n for n, shown in enumerate(shown_expressions(code, tree))}
+    numbers = {shown.expression: shown.number for shown in shown_expressions(code, tree)}
 
     class Recording(ast.NodeTransformer):
         def visit(self, node: ast.AST) -> Any:
@@ -152,7 +179,12 @@ def _shown_by(statement: ast.Expr, is_top: bool) -> Iterator[tuple[ast.expr, str
 
 
 def _parts(shown: ast.expr) -> Iterator[ast.expr]:
-    """What `repr(x)` and `(x, y)` are written to show."""
+    """What `repr(x)`, `(x, y)` and `"%s" % x` are written to show."""
+    match shown:
+        case ast.BinOp(left=ast.Constant(value=str()), op=ast.Mod(), right=values):
+            shown = values
+        case ast.Call(func=ast.Attribute(value=ast.Constant(), attr="format"), args=arguments):
+            shown = ast.Tuple(arguments)
     if isinstance(shown, ast.Call) and ast.unparse(shown.func) in ("repr", "str") and shown.args:
         yield from _parts(shown.args[0])
     elif isinstance(shown, ast.Tuple):

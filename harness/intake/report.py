@@ -40,6 +40,8 @@ class BugReport:
     working: Mapping[str, str] = field(default_factory=dict)
     # Further JAX releases that are said to have the bug.
     also_broken: tuple[str, ...] = ()
+    # The sentence of a comment that calls the behaviour intended.
+    called_intended: str = ""
     # The reporter's Python with its patch release, like 3.11.9.
     exact_python: str = ""
     # Variables that the thread offers as a way round the bug.

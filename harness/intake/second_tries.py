@@ -56,11 +56,11 @@ def _showing_results(program: str) -> str:
 
 
 def _without_unknown_lines(program: str) -> str:
-    """Without the lines that only show what nothing defines. Empty if that is no cure."""
+    """Without the lines that only show what nothing defines. Empty if there are none."""
     tree, lines = ast.parse(program), program.split("\n")
     unknown = unbound(tree)
     dropped = [node for node in tree.body if isinstance(node, ast.Expr) and unknown & unbound(node)]
-    if not dropped or unbound(ast.Module([n for n in tree.body if n not in dropped], [])):
+    if not dropped:
         return ""
     gone = {n for node in dropped for n in range(node.lineno, (node.end_lineno or 0) + 1)}
     return "\n".join("" if n in gone else line for n, line in enumerate(lines, 1))

@@ -14,7 +14,9 @@ from harness.intake.report import Variant
 _PYTHON = {"", "python", "python3", "py", "py3", "pycon", "ipython", "ipython3", "console", "text"}
 _PROMPT = re.compile(r"\s*(?:>>>|In \[\d*\]:|^>(?= \w))(?: |$)")
 _CONTINUATION = re.compile(r"\s*\.\.\.:?(?: |$)")
-_NOTEBOOK_LINE = re.compile(r"^(?:%time(?:it)? +|(?:!|%%?)[a-z].*\n?)", re.MULTILINE)
+_NOTEBOOK_LINE = re.compile(r"^(?:%time +|(?:!|%%?)[a-z].*\n?)", re.MULTILINE)
+_TIMEIT = re.compile(r"^%timeit +(?:-[a-z] ?\d* +)*(?:\w+ = )?([^#\n]+).*", re.MULTILINE)
+_TIMED = r"print('took %.6f s' % min(timeit.repeat(lambda: \1, number=1, repeat=4)))"
 _ONE_LINER = re.compile(
     r"""(?ms)^[$>% ]*(?:\w+=\S+ +)*py(?:thon[\d.]*)? -c (["'])(?P<code>.*?)\1\s*$"""
 )
@@ -44,7 +46,7 @@ def _code_in_block(language: str, text: str) -> str:
         return ""
     if _PROMPT.match(text.lstrip("\n")) or (parsed(text) is None and _typed_at_prompts(text)):
         text = _typed_at_prompts(text)
-    before_traceback = _NOTEBOOK_LINE.sub("", _TRACEBACK.split(text)[0])
+    before_traceback = _NOTEBOOK_LINE.sub("", _TIMEIT.sub(_TIMED, _TRACEBACK.split(text)[0]))
     for candidate in (text, before_traceback):
         code = textwrap.dedent(candidate).strip("\n")
         if (tree := parsed(code)) and _is_program(tree):

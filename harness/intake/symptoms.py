@@ -40,6 +40,14 @@ _WANTS_AN_ERROR = re.compile(
     r"(raise|throw|reject)s? (?!no\b)",
     re.I,
 )
+_SLOW = re.compile(r"slow|performance|\bspeed|\bperf\b", re.I)
+_TIMER = re.compile(r"\btimeit\b|perf_counter|\btime\(\)")
+_BY_CHANCE = re.compile(r"flak[yi]|intermittent|sometimes|occasional|non-?determin|\brace\b", re.I)
+_UNSEEDED = re.compile(
+    r"^ *(import|from) (\w+, )*(random|threading|concurrent|multiprocessing|secrets|uuid)\b"
+    r"|\b(np|numpy)\.random\.|urandom|\bhash\(",
+    re.MULTILINE,
+)
 _ALIASES = {"JaxRuntimeError": "XlaRuntimeError", "XlaRuntimeError": "JaxRuntimeError"}
 
 
@@ -70,6 +78,30 @@ def missing_submodule(outcome: Outcome) -> str:
     return f"{found[1]}.{found[2]}" if found and outcome.name == "AttributeError" else ""
 
 
+def is_about_speed(report: BugReport) -> bool:
+    """Whether it complains of time, and not of an error or a value."""
+    is_timed = _TIMER.search(report.code) and _SLOW.search(report.text)
+    return bool(_SLOW.search(report.title) or is_timed) and not report.exceptions
+
+
+def may_be_flaky(code: str, text: str) -> bool:
+    """Whether one run may not tell: it has unseeded chance or threads, or the text says so."""
+    is_seeded = re.search(r"seed\(|(default_rng|RandomState)\(\w", code)
+    return bool(_BY_CHANCE.search(text) or (_UNSEEDED.search(code) and not is_seeded))
+
+
+def is_own_assertion(outcome: Outcome) -> bool:
+    """Whether a check of the program's failed, as against one inside a library."""
+    is_a_helpers = re.search(r"testing|test_util|chex|unittest", "".join(outcome.frames[-1:]))
+    return outcome.name == "AssertionError" and (_is_own(outcome) or bool(is_a_helpers))
+
+
+def misuses_an_api(outcome: Outcome) -> bool:
+    """Whether the program itself asked for a name or an argument that a library does not have."""
+    error = f"{outcome.name}: {headline(outcome.message)}"
+    return _is_own(outcome) and bool(_OTHER_API.search(error))
+
+
 def mismatch(outcome: Outcome, report: BugReport, *, is_as_reported: bool) -> Mismatch | None:
     """Why the failure is not the report's; None if it is.
 
@@ -84,7 +116,7 @@ def mismatch(outcome: Outcome, report: BugReport, *, is_as_reported: bool) -> Mi
         return Mismatch.MISSING_IMPORT
     if outcome.name in SLIPS and not (is_named and is_quoted):
         return Mismatch.INCOMPLETE
-    if not report.text or _is_own_assertion(outcome):
+    if not report.text or is_own_assertion(outcome):
         return None
     if _ABOUT_WORDING.search(report.title):
         return Mismatch.REPORT_IS_ABOUT_THE_MESSAGE
@@ -114,11 +146,6 @@ def mismatch(outcome: Outcome, report: BugReport, *, is_as_reported: bool) -> Mi
 
 def _is_own(outcome: Outcome) -> bool:
     return bool(outcome.frames) and "/" not in outcome.frames[-1].removeprefix("cases/")
-
-
-def _is_own_assertion(outcome: Outcome) -> bool:
-    is_a_helpers = re.search(r"testing|test_util|chex|unittest", "".join(outcome.frames[-1:]))
-    return outcome.name == "AssertionError" and (_is_own(outcome) or bool(is_a_helpers))
 
 
 def _quotes_a_message(report: BugReport, name: str) -> bool:

@@ -4,21 +4,26 @@ from collections.abc import Iterator
 
 from harness.corpus.requirements import name_of
 from harness.intake.symptoms import Mismatch
+from harness.reports.output_diff import describe_ratio
+from harness.verdict.chance import Tally
 from harness.workflows.add.notes import Note, NoteKind, Reason, Refusal
 from harness.workflows.add.proposal import Proposal
 from harness.workflows.add.saving import Saved
-from harness.workflows.add.validation import FLAKY_REPEAT, Addition
+from harness.workflows.add.slowdown import Slowdown
+from harness.workflows.add.validation import Addition
 
 NOTES = {
     NoteKind.COMMENTS_UNREAD: "Some comments could not be fetched.",
     NoteKind.OTHER_PYTHON: "The report's Python is {subject}, but this ran on {others}.",
     NoteKind.TRIED: "Tried {others}.",
     NoteKind.ORIGIN_OF_RIGHT_VALUE: "The right value comes from {subject}.",
-    NoteKind.VALUES_UNJUDGED: "It printed values, but the report gives none as right that they "
-    "contradict.",
+    NoteKind.VALUES_UNJUDGED: "It printed values, but no run shows one of them to be wrong.",
+    NoteKind.HELD_AGAINST: "They were held against {others}.",
+    NoteKind.BORNE_OUT: "The assertion passes with {subject}, and float64 does not close the gap.",
+    NoteKind.CALLED_INTENDED: 'The thread says "{detail}", but a later release passes.',
     NoteKind.DRAFT_HAS_HINTS: "The draft ends with each as a comment, ready to turn into an "
     "assert.",
-    NoteKind.FLAKY: f"It does not fail in every run, so it has repeat = {FLAKY_REPEAT}.",
+    NoteKind.REPEATED: "The case has repeat = {subject}, so that a pass is more than luck.",
     NoteKind.UNSTABLE: "{subject} ended differently in two runs; give it `repeat`.",
     NoteKind.DID_NOT_FAIL: "{subject} did not fail here, so it has no signature yet.",
     NoteKind.WORKAROUND_FAILS: "The workaround {subject} fails too, and is recorded as failing.",
@@ -43,6 +48,7 @@ NOTES = {
 }
 _BUT = "{scenario} fails with {detail}, but the report"
 _OTHER_VERSIONS = "name other versions with --jax and --with"
+_IF_A_BUG = "if it is a bug all the same, `add` the draft with an assertion of yours"
 REFUSALS: dict[Reason | Mismatch, str] = {
     Reason.NOTHING_FAILED: "no bug scenario failed; assert the right behaviour, or name the "
     "versions that have the bug with --jax and --with",
@@ -57,6 +63,25 @@ REFUSALS: dict[Reason | Mismatch, str] = {
     "mend the draft",
     Reason.FAILS_WHERE_SAID_TO_WORK: "it fails in the same way on {release}, which the report "
     "says works",
+    Reason.CLAIM_UNCONFIRMED: "{shown} is {detail} and the report says `{claim}`, but no other "
+    "release or reference bears that out; if it is right, assert it in the draft and `add` that",
+    Reason.CHECK_UNCONFIRMED: "its check fails ({detail}) and passes on no release that was tried, "
+    "so it may ask for the wrong thing; if it is right, `add` the draft",
+    Reason.OTHER_API: "the code uses a name or an argument that this release lacks ({detail}), and "
+    "no later one has it; if that is a bug, `add` the draft",
+    Reason.ROUNDING: "the difference goes away in float64 or lies within its dtype's rounding, so "
+    f"it may be no bug; {_IF_A_BUG}",
+    Reason.CALLED_INTENDED: 'the thread calls this intended ("{detail}"), and no later release '
+    f"shows otherwise; {_IF_A_BUG}",
+    Reason.RAISED_ON_PURPOSE: "{package} raises this {detail} on purpose, and no other release "
+    "that was tried accepts the code without a warning; if it is a bug all the same, `add` the "
+    "draft",
+    Reason.SLOWER: "it is slower as reported, but a time makes no case; `jaxbugs bisect --compare "
+    "time` on the draft finds the release",
+    Reason.NOT_SHOWN_SLOWER: "these times show no slowdown; name two releases to `jaxbugs bisect "
+    "--compare time` on the draft",
+    Reason.NOT_TIMED: "it is about speed, but ran on no second release; name two to `jaxbugs "
+    "bisect --compare time` on the draft",
     Mismatch.MISSING_PACKAGE: "{scenario} only misses an import ({detail}); run `add` again with "
     "--with {package}",
     Mismatch.MISSING_IMPORT: "{scenario} only misses an import ({detail}); name the package with "
@@ -73,12 +98,33 @@ REFUSALS: dict[Reason | Mismatch, str] = {
 
 def note_text(note: Note) -> str:
     # Each set of versions that was tried has commas of its own.
-    others = ("; " if note.kind is NoteKind.TRIED else ", ").join(note.others)
+    separator = "; " if note.kind in (NoteKind.TRIED, NoteKind.HELD_AGAINST) else ", "
+    others = separator.join(note.others)
     return NOTES[note.kind].format(subject=note.subject, others=others, detail=note.detail)
 
 
 def refusal_text(refusal: Refusal) -> str:
     return REFUSALS[refusal.reason].format_map(vars(refusal))
+
+
+def slowdown_text(slowdown: Slowdown) -> str:
+    """Both times, and how they were taken."""
+    ratio, releases = slowdown.ratio, f"jax {slowdown.reported} against jax {slowdown.other}"
+    if slowdown.took_turns:
+        return f"Seconds on {releases}: {describe_ratio(ratio)}"
+    times = f"{ratio.after.median:.3g} against {ratio.before.median:.3g}"
+    return f"Seconds on {releases}: {times}, in one run each."
+
+
+def rate_text(rate: Tally) -> str:
+    """How often the code failed; empty if it always did."""
+    if rate.failures == rate.runs:
+        return ""
+    if rate.failures:
+        return f"It is flaky: it failed in {rate} runs."
+    # The rate that would have shown in 19 of 20 such series.
+    missed = 1 - 0.05 ** (1 / rate.runs)
+    return f"It passed all {rate.runs} runs; a failure in under {missed:.0%} of runs may be missed."
 
 
 def proposal_lines(proposal: Proposal) -> Iterator[str]:
@@ -106,6 +152,10 @@ def addition_lines(addition: Addition, saved: Saved) -> Iterator[str]:
         yield f"  {scenario.name:{width}}  {scenario.role:10}  {ending}"
     if addition.case:
         yield f"Wrote {addition.case.path}"
+    if addition.slowdown:
+        yield slowdown_text(addition.slowdown)
+    if addition.rate and (rate := rate_text(addition.rate)):
+        yield rate
     yield from map(note_text, addition.notes)
     problems = list(saved.problems)
     if saved.lacks_locks:

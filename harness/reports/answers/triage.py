@@ -9,12 +9,12 @@ from harness.basics.scrubbing import scrub
 from harness.corpus.case import Case
 from harness.corpus.requirements import major_minor
 from harness.reports.answers import bisect
-from harness.reports.answers.add import note_text, refusal_text
+from harness.reports.answers.add import note_text, rate_text, refusal_text, slowdown_text
 from harness.reports.output_diff import describe_ratio, side_by_side
 from harness.reports.wording import code, count, first_line, join
-from harness.verdict.chance import Tally
 from harness.verdict.status import Status
 from harness.workflows.add.notes import Refusal
+from harness.workflows.add.slowdown import Slowdown
 from harness.workflows.bisect.descent import Origin
 from harness.workflows.reduce.workflow import Reduction
 from harness.workflows.triage.answer import ReleaseResult, Triage, TriageConclusion, TriageStep
@@ -66,7 +66,9 @@ def step_lines(found: Triage, step: TriageStep, quote: Quote = str) -> Iterator[
         )
         yield f"{label}: {_result_text(showing, quote)}"
     if step is TriageStep.REPORTED and found.rate:
-        yield _rate_line(found.rate)
+        yield rate_text(found.rate)
+    if step is TriageStep.REPORTED and found.slowdown:
+        yield quote(slowdown_text(found.slowdown))
     if step is TriageStep.REPORTED and found.values:
         yield f"Its check compared {' with '.join(_operand(each, quote) for each in found.values)}."
     if step is TriageStep.REPORTED and (
@@ -168,6 +170,7 @@ def triage_json(found: Triage) -> dict[str, object]:
         "reduced": found.reduction and found.reduction.source,
         "values": list(map(asdict, found.values)),
         "runs": found.rate and asdict(found.rate),
+        "slowdown": found.slowdown and _slowdown_json(found.slowdown),
         "partial": [step.name.lower() for step in found.steps_left],
         "reduction_stopped_by": found.reduction.stopped_by if found.reduction else "",
         "reply": reply(found),
@@ -181,6 +184,15 @@ def origin_json(origin: Origin) -> dict[str, object]:
         "package": origin.package or None,
         "commit": origin.commit and origin.commit.hash,
         "commit_details": origin.commit and asdict(origin.commit),
+    }
+
+
+def _slowdown_json(slowdown: Slowdown) -> dict[str, object]:
+    return {
+        "seconds": slowdown.ratio.after.median,
+        "other_version": slowdown.other,
+        "other_seconds": slowdown.ratio.before.median,
+        "shown": slowdown.is_shown,
     }
 
 
@@ -198,7 +210,7 @@ def _was_taken(found: Triage, step: TriageStep) -> bool:
         return step is TriageStep.CHANGES and bool(found.origins)
     if step in (TriageStep.LATEST, TriageStep.KNOWN):
         return found.latest.status != "untested" or step in found.doubts
-    return step is not TriageStep.REPORTED or not found.flags
+    return step is not TriageStep.REPORTED or not found.flags or found.slowdown is not None
 
 
 def _case(id: str, issue: str, quote: Quote) -> str:
@@ -223,14 +235,6 @@ def _doubt(found: Triage, step: TriageStep) -> str:
     if isinstance(doubt, str):
         return doubt
     return "; ".join(map(bisect.doubt_text, doubt)) or "its runs were too few or unsteady"
-
-
-def _rate_line(rate: Tally) -> str:
-    if rate.failures:
-        return f"It is flaky: it failed in {rate} runs."
-    # The rate that would have shown in 19 of 20 such series.
-    missed = 1 - 0.05 ** (1 / rate.runs)
-    return f"It passed all {rate.runs} runs; a failure in under {missed:.0%} of runs may be missed."
 
 
 def _operand(operand: Operand, quote: Quote) -> str:

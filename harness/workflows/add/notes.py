@@ -13,10 +13,13 @@ class NoteKind(Enum):
     OTHER_PYTHON = auto()
     TRIED = auto()
     ORIGIN_OF_RIGHT_VALUE = auto()
+    BORNE_OUT = auto()
+    HELD_AGAINST = auto()
+    CALLED_INTENDED = auto()
     VALUES_UNJUDGED = auto()
     DRAFT_HAS_HINTS = auto()
     # Of a scenario.
-    FLAKY = auto()
+    REPEATED = auto()
     UNSTABLE = auto()
     DID_NOT_FAIL = auto()
     WORKAROUND_FAILS = auto()
@@ -55,6 +58,17 @@ class Reason(Enum):
     FAILS_WHILE_LOADING = auto()
     FAILS_OTHERWISE_AS_A_SCENARIO = auto()
     FAILS_WHERE_SAID_TO_WORK = auto()
+    # What was seen may be no bug.
+    CLAIM_UNCONFIRMED = auto()
+    CHECK_UNCONFIRMED = auto()
+    ROUNDING = auto()
+    OTHER_API = auto()
+    CALLED_INTENDED = auto()
+    RAISED_ON_PURPOSE = auto()
+    # A time depends on the machine, so it makes a comparison and no case.
+    SLOWER = auto()
+    NOT_SHOWN_SLOWER = auto()
+    NOT_TIMED = auto()
 
 
 @dataclass(frozen=True)
@@ -62,7 +76,10 @@ class Refusal:
     reason: Reason | Mismatch
     scenario: str = ""
     detail: str = ""
-    # The release that is said to work; the package that is missing; the report's exception.
+    # The release said to work; the package that is missing or raised; the report's exception.
     release: str = ""
     package: str = ""
     exception: str = ""
+    # The expression whose value is `detail`, and the report's words on what is right.
+    shown: str = ""
+    claim: str = ""

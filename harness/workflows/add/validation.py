@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from packaging.version import Version
-
 from harness.corpus.case import Case, Role, Rule, Scenario
 from harness.corpus.editing.header import SCENARIOS, Header
 from harness.corpus.editing.known_failures import with_known_failures
@@ -21,18 +19,19 @@ from harness.intake.symptoms import Mismatch, mismatch, missing_package
 from harness.plan.columns import own_columns
 from harness.results.from_findings import results_of, signature_of
 from harness.results.model import Result
+from harness.verdict.chance import Tally
 from harness.verdict.judging import is_known
 from harness.verdict.outcome import Ending, Outcome
 from harness.verdict.signatures import same_outcome
 from harness.verdict.status import Status
 from harness.workflows.add.candidate_versions import Candidate
+from harness.workflows.add.flakiness import failure_rate, repeat_for
 from harness.workflows.add.notes import Note, NoteKind, Reason, Refusal
-from harness.workflows.add.programs import Reproduction, Runner, could_not_run
+from harness.workflows.add.programs import Runner, could_not_run
+from harness.workflows.add.search import Reproduction
+from harness.workflows.add.slowdown import Slowdown
 from harness.workflows.add.uv_header import put_era
-
-FLAKY_REPEAT = 10
-# Between the report's release and the newest, where the code no longer runs on that.
-MAX_RELEASES_BETWEEN = 3
+from harness.workflows.add.witnesses import later_runs
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,10 @@ class Addition:
     refusal: Refusal | None = None
     missing: str = ""
     draft: Case | None = None
+    # The times, where the report is about speed.
+    slowdown: Slowdown | None = None
+    # How often the report's code failed, where that was counted.
+    rate: Tally | None = None
 
 
 def validate(
@@ -68,10 +71,11 @@ def validate(
     bug = finding.outcomes.get(SCENARIO)
     if found and bug and (bug.passed or bug.unstable) and draft.scenarios[0].repeat == 1:
         # The search saw it fail, so it is flaky.
-        header = Header(draft.path, draft.source)
-        header.put((*SCENARIOS, SCENARIO), "repeat", FLAKY_REPEAT)
-        repeated = parse_case(draft.path, header.text)
-        return validate(runner, repeated, candidate, found, [*earlier, Note(NoteKind.FLAKY)])
+        rate = failure_rate(session, finding, draft.scenarios[0], is_suspected=True)
+        if rate.is_mixed:
+            repeated, note = with_repeat(draft, rate)
+            addition = validate(runner, repeated, candidate, found, [*earlier, note])
+            return replace(addition, rate=rate)
     notes = [Note(NoteKind.COMMENTS_UNREAD)] if report.lacks_comments else []
     notes += [*earlier, *python_note(report, finding)]
 
@@ -99,14 +103,21 @@ def validate(
             notes.append(Note(NoteKind.FAILS_THOUGH_SAID_TO_WORK, release, detail=outcome.detail))
     if refusal:
         return refused(refusal)
-    if found and report.text and (note := _on_later_releases(runner, finding, found.candidate)):
-        notes.append(note)
+    if found and report.text and (later := _on_later_releases(runner, finding, found.candidate)):
+        notes.append(later)
     assert finding.request
     header = Header(draft.path, with_main_block(finding.job.case, scenario))
     notes += put_era(header, finding.job.case, finding.request, session.environments)
     passed = [good for good in working.values() if all(o.passed for o in good.outcomes.values())]
     revision = _with_rules(runner, parse_case(draft.path, header.text), finding, passed)
     return Addition(report, finding, notes, revision.case, revision)
+
+
+def with_repeat(draft: Case, tally: Tally) -> tuple[Case, Note]:
+    """The draft with the `repeat` that the rate of its failure calls for, and a note of that."""
+    header, repeat = Header(draft.path, draft.source), repeat_for(tally)
+    header.put((*SCENARIOS, SCENARIO), "repeat", repeat)
+    return parse_case(draft.path, header.text), Note(NoteKind.REPEATED, str(repeat))
 
 
 def failing_scenario(finding: Finding, report: BugReport) -> Scenario | Refusal:
@@ -208,25 +219,19 @@ def _on_later_releases(runner: Runner, bad: Finding, candidate: Candidate) -> No
         [finding] = runner.session.run([runner.job(bad.job.case, other.pins).only([SCENARIO])])
         return finding.outcomes[SCENARIO]
 
-    newest, bug = runner.on_newest(candidate), bad.outcomes[SCENARIO]
-    if newest.pins == candidate.pins:
+    bug = bad.outcomes[SCENARIO]
+    runs = later_runs(runner, candidate, bug, run)
+    newest, last = next(runs, (None, bug))
+    if newest is None:
         return None
-    last = run(newest)
     if last.passed:
         return Note(NoteKind.PASSES_ON_NEWEST, str(newest))
     if same_outcome(last, bug):
         return Note(NoteKind.FAILS_ON_NEWEST, str(newest))
-    low, high = (Version(versions_of(each.pins)["jax"]) for each in (candidate, newest))
-    releases = runner.session.environments.releases("jax")
-    between = [r.version for r in releases if r.is_regular and low < r.number < high]
-    for _ in range(MAX_RELEASES_BETWEEN):
-        if not between:
-            break
-        middle = len(between) // 2
-        outcome = run(Candidate((f"jax=={between[middle]}",), candidate.variables))
+    for other, outcome in runs:
         if outcome.passed:
-            return Note(NoteKind.PASSES_BEFORE_NEWEST, str(newest), [between[middle]], last.detail)
-        between = between[middle + 1 :] if same_outcome(outcome, bug) else between[:middle]
+            version = versions_of(other.pins)["jax"]
+            return Note(NoteKind.PASSES_BEFORE_NEWEST, str(newest), [version], last.detail)
     return Note(NoteKind.UNCONFIRMED, str(newest), detail=last.detail)
 
 

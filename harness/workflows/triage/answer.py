@@ -7,6 +7,7 @@ from enum import StrEnum
 from harness.corpus.case import Case
 from harness.verdict.chance import Tally
 from harness.workflows.add.notes import Note, Refusal
+from harness.workflows.add.slowdown import Slowdown
 from harness.workflows.bisect.bisection import Doubt
 from harness.workflows.bisect.descent import Origin
 from harness.workflows.reduce.workflow import Reduction
@@ -65,5 +66,7 @@ class Triage:
     values: list[Operand] = field(default_factory=list)
     # How often the report's code failed on `reported`, where that was counted.
     rate: Tally | None = None
+    # The times on two releases, where the report is about speed.
+    slowdown: Slowdown | None = None
     # The options that a command needs to repeat a comparison.
     flags: list[str] = field(default_factory=list)

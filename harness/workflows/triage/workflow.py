@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from packaging.version import Version
+
 from harness.basics.errors import HarnessError, InputError, Unavailable
 from harness.basics.files import write_atomically
 from harness.corpus.case import Case, Role, Scenario
@@ -12,19 +14,20 @@ from harness.corpus.requirements import name_of
 from harness.execution.findings import Finding
 from harness.plan.releases import releases_between
 from harness.verdict.status import Status
+from harness.workflows.add.flakiness import failure_rate
 from harness.workflows.add.notes import Note, NoteKind, Reason
 from harness.workflows.add.programs import Runner
 from harness.workflows.add.proposal import Proposal
+from harness.workflows.add.slowdown import Slowdown
 from harness.workflows.add.validation import Addition
 from harness.workflows.add.workflow import draft_case
 from harness.workflows.bisect.descent import RepositoryFor, origins
 from harness.workflows.bisect.workflow import BisectOptions, bisect
 from harness.workflows.reduce.workflow import NO_GOOD, ReduceOptions, reduce
-from harness.workflows.shared.compare_mode import Comparing
+from harness.workflows.shared.compare_mode import TIME, Comparing
 from harness.workflows.shared.session import Session
 from harness.workflows.triage import known
 from harness.workflows.triage.answer import ReleaseResult, Triage, TriageConclusion, TriageStep
-from harness.workflows.triage.rate import failure_rate
 from harness.workflows.triage.wrong_values import compared_values
 
 DEFAULT_BUDGET = 900.0
@@ -69,8 +72,6 @@ class Steps:
         self._case: Case | None = None
         self._bad: Finding | None = None
         self._scenario = Scenario("")
-        # The run that decided whether the bug showed.
-        self._last_run: tuple[Finding, Scenario] | None = None
         if proposal is None:
             self._case = session.workspace.select_one(options.source)
             self._pattern = str(self._case.path)
@@ -99,6 +100,9 @@ class Steps:
             # The later steps are about a bug that showed.
             is_shown = self.found.conclusion is TriageConclusion.REPRODUCED
             left[:] = left[1:] if is_shown else []
+            if self.found.slowdown:
+                # A time has no signature to look up, or to keep while reducing.
+                left[:] = [each for each in left if each is TriageStep.CHANGES]
             yield step
 
     def _compared(self) -> None:
@@ -132,18 +136,8 @@ class Steps:
         self._draft(proposal)
         if self.found.conclusion is TriageConclusion.NOT_REPRODUCED and self.found.is_undated:
             self._where_cases_fail(proposal)
-        found = self.found
-        if self._last_run and found.conclusion is not TriageConclusion.INCONCLUSIVE:
-            found.rate = failure_rate(self._session, *self._last_run)
-        if (
-            found.conclusion is TriageConclusion.NOT_REPRODUCED
-            and found.rate
-            and found.rate.failures
-        ):
-            # It failed only now, so no run has held that failure against the report.
-            found.conclusion = TriageConclusion.INCONCLUSIVE
         if self._bad:
-            found.values = compared_values(self._session, self._bad, self._scenario)
+            self.found.values = compared_values(self._session, self._bad, self._scenario)
 
     def _where_cases_fail(self, proposal: Proposal) -> None:
         """Only a case's own failure counts, as an old release may just lack what the code calls."""
@@ -164,25 +158,54 @@ class Steps:
         found.notes.append(Note(kind, others=releases))
 
     def _draft(self, proposal: Proposal) -> None:
-        found, addition = self.found, draft_case(self._session, proposal)
+        found, addition = self.found, draft_case(self._session, proposal, always_counts=True)
         finding = addition.finding
         bugs = [each for each in finding.job.case.scenarios if each.role is Role.BUG]
         ran = [each for each in bugs if each.name in finding.outcomes]
         scenario = next((s for s in ran if not finding.outcomes[s.name].passed), ran[0])
-        self._last_run = finding, scenario
         found.conclusion = conclusion_of(addition) or found.conclusion
-        found.reported = _result(finding, scenario, Status.REPRODUCED if addition.case else None)
-        found.draft = addition.case or addition.draft
+        is_shown = found.conclusion is TriageConclusion.REPRODUCED
+        found.reported = _result(finding, scenario, Status.REPRODUCED if is_shown else None)
+        found.draft, found.slowdown = addition.case or addition.draft, addition.slowdown
         found.notes = [note for note in addition.notes if note.kind not in _SUPERSEDED]
-        if addition.refusal:
+        if addition.refusal and not is_shown:
             found.notes.append(addition.refusal)
-        if addition.case:
-            # Under its own name, so that a second triage finds its runs in the cache.
-            path = self._session.supervisor.scratch / addition.case.path.name
-            write_atomically(path, addition.case.source)
-            self._pattern = f"{path}::{scenario.name}"
-            self._case, self._bad = self._session.workspace.select_one(self._pattern), finding
-            self._scenario = next(s for s in self._case.scenarios if s.name == scenario.name)
+        self._count_failures(addition, scenario)
+        if not (is_shown and found.draft):
+            return
+        # Under its own name, so that a second triage finds its runs in the cache.
+        path = self._session.supervisor.scratch / found.draft.path.name
+        write_atomically(path, found.draft.source)
+        self._pattern = f"{path}::{scenario.name}"
+        self._case = self._session.workspace.select_one(self._pattern)
+        self._scenario = next(s for s in self._case.scenarios if s.name == scenario.name)
+        if addition.slowdown:
+            self._compare_times(addition.slowdown)
+        else:
+            self._bad = finding
+
+    def _count_failures(self, addition: Addition, scenario: Scenario) -> None:
+        """Takes the rate that `add` counted, which it does not for a file with named scenarios."""
+        found, rate = self.found, addition.rate
+        is_open = found.conclusion is TriageConclusion.INCONCLUSIVE
+        if rate is None and not (is_open or addition.slowdown):
+            is_suspected = scenario.repeat > 1
+            rate = failure_rate(
+                self._session, addition.finding, scenario, is_suspected=is_suspected
+            )
+        found.rate = rate if rate and rate.failures < rate.runs else None
+        if rate and rate.failures and found.conclusion is TriageConclusion.NOT_REPRODUCED:
+            # It failed, but no run has tied that failure to the report.
+            found.conclusion = TriageConclusion.INCONCLUSIVE
+
+    def _compare_times(self, slowdown: Slowdown) -> None:
+        """Makes the bisection one of time, by default between the two releases that differ."""
+        own = self._options
+        first, last = sorted((slowdown.other, slowdown.reported), key=Version)
+        if own.first or own.last:
+            first, last = own.first, own.last
+        self._options = replace(own, first=first, last=last, comparing=Comparing(TIME))
+        self.found.flags = ["--compare", TIME]
 
     def _on_latest(self) -> None:
         assert self._case
@@ -260,7 +283,7 @@ class Steps:
 
 def conclusion_of(addition: Addition) -> TriageConclusion | None:
     """Whether the report's bug showed; None where its run cannot tell."""
-    if addition.refusal is None:
+    if addition.refusal is None or addition.refusal.reason is Reason.SLOWER:
         return TriageConclusion.REPRODUCED
     # Printed values that nothing could be held against may well be wrong.
     is_unjudged = addition.report.text and Note(NoteKind.VALUES_UNJUDGED) in addition.notes

@@ -38,3 +38,25 @@ def test_the_version_of_an_imported_library_is_not_taken_for_that_of_jax(prose):
 def test_an_imported_name_elsewhere_in_the_sentence_takes_no_version():
     broken = read_versions("import utils", "My utils fail since 0.4.30", "").broken
     assert (broken["jax"], broken.get("utils")) == ("0.4.30", None)
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "jax 0.4.30 runs out of memory on this",
+        "On jax 0.4.30 it is NaN when the caller passes a zero",
+        "With jax 0.4.30 the result is not good",
+    ],
+)
+def test_a_complaint_is_not_read_as_praise(prose):
+    versions = read_versions("", prose, "")
+    assert (versions.broken, versions.working) == ({"jax": "0.4.30"}, {})
+
+
+def test_a_printed_value_is_no_version():
+    assert "jax" not in read_versions("exact=8.000 jax=1.000\njax: 0.25", "", "").broken
+
+
+def test_a_row_of_names_takes_a_row_of_numbers():
+    versions = read_versions("", "- Flax, jax, jaxlib versions: 0.10.3, 0.5.1, 0.5.1", "flax")
+    assert versions.broken == {"flax": "0.10.3", "jax": "0.5.1", "jaxlib": "0.5.1"}

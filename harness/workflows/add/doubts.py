@@ -1,0 +1,86 @@
+"""Keeps a failure that may be no bug from becoming a case, unless a run shows that it is one."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
+
+from harness.intake.intent import deliberate_raiser, is_a_removal
+from harness.intake.references import X64, checks_a_slope_at_a_kink, loosened, widened
+from harness.intake.symptoms import is_own_assertion, misuses_an_api
+from harness.workflows.add import witnesses
+from harness.workflows.add.notes import Reason, Refusal
+from harness.workflows.add.programs import Runner
+from harness.workflows.add.search import Reproduction
+from harness.workflows.add.witnesses import Witness
+
+# An older release that warned of the error has announced it.
+_STRICT = {"PYTHONWARNINGS": "error::DeprecationWarning:__main__,error::FutureWarning:__main__"}
+
+
+def doubt_about(runner: Runner, found: Reproduction) -> Refusal | None:
+    """Why the failure is not known to be a bug; None if nothing speaks against it."""
+    if said := runner.report.called_intended:
+        # An older release that passes shows only that the behaviour was changed.
+        if not _passes_later(runner, found) or _is_rounding(runner, found):
+            return Refusal(Reason.CALLED_INTENDED, detail=said)
+        return None
+    if found.check:
+        return None
+    if is_own_assertion(found.run.outcome):
+        return _about_its_own_check(runner, found) if runner.report.text else None
+    return _about_an_error(runner, found)
+
+
+def _about_its_own_check(runner: Runner, found: Reproduction) -> Refusal | None:
+    run = found.run
+    working = witnesses.working_releases(runner, run, found.candidate)
+    if _passes_on(runner, found, working) or _passes_later(runner, found):
+        return None
+    if _is_rounding(runner, found):
+        return Refusal(Reason.ROUNDING)
+    # Which exit code means the bug is our guess, unless it printed what the report shows.
+    is_guessed = run.fails_by_exit_code and not run.oracles.shows_only_what_is_reported
+    if is_guessed or checks_a_slope_at_a_kink(run.code):
+        return Refusal(Reason.CHECK_UNCONFIRMED, detail=run.outcome.detail.rstrip("."))
+    return None
+
+
+def _about_an_error(runner: Runner, found: Reproduction) -> Refusal | None:
+    report, run, candidate = runner.report, found.run, found.candidate
+    roots = run.finding.environment.roots if run.finding.environment else ()
+    raiser = deliberate_raiser(run.outcome, roots)
+    if report.text and (is_a_removal(run.outcome) or misuses_an_api(run.outcome)):
+        refusal = Refusal(Reason.OTHER_API, detail=run.outcome.detail.rstrip("."))
+        return None if _passes_later(runner, found) else refusal
+    # Whoever hands over a script knows their own library's errors.
+    if raiser != "jax" and not (raiser and report.text):
+        return None
+    working = witnesses.working_releases(runner, run, candidate)
+    earlier = map(_strictly, chain(working, witnesses.older_release(runner, candidate)))
+    if _passes_later(runner, found) or _passes_on(runner, found, earlier):
+        return None
+    return Refusal(Reason.RAISED_ON_PURPOSE, detail=run.outcome.name, package=raiser)
+
+
+def _passes_on(runner: Runner, found: Reproduction, others: Iterable[Witness]) -> bool:
+    return any(each.run(runner, found.code).outcome.passed for each in others)
+
+
+def _passes_later(runner: Runner, found: Reproduction) -> bool:
+    return _passes_on(runner, found, witnesses.later_releases(runner, found.run, found.candidate))
+
+
+def _strictly(witness: Witness) -> Witness:
+    variables = {**witness.candidate.variables, **_STRICT}
+    return replace(witness, candidate=replace(witness.candidate, variables=variables))
+
+
+def _is_rounding(runner: Runner, found: Reproduction) -> bool:
+    """Whether the program's own check passes in float64, or with room for its dtype's rounding."""
+    if found.check or not is_own_assertion(found.run.outcome):
+        return False
+    code, variables = found.code, found.candidate.variables
+    programs = [(widened(code), {**variables, **X64})]
+    if loosened(code) != code:
+        programs.append((loosened(code), dict(variables)))
+    return any(run.outcome.passed for run in runner.run(programs, found.candidate.pins))

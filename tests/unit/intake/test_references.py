@@ -1,0 +1,42 @@
+"""A reference applies only where JAX promises to agree with it."""
+
+import pytest
+
+from harness.intake.references import loosened, on_numpy, references_for
+
+JIT, SLOPE, NUMPY = "the same code without jit", "finite differences", "NumPy and SciPy"
+LOOP = "a loop in place of vmap"
+IMPORTS = "import jax\nimport jax.numpy as jnp\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "names"),
+    [
+        ("print(jnp.sinc(2.0))", [NUMPY]),
+        ("print(jax.jit(jnp.sinc)(2.0))", [JIT, NUMPY]),
+        ("print(jax.grad(jnp.sinc)(2.0))", [SLOPE]),
+        ("print(jax.vmap(jax.grad(jnp.sinc))(x))", [SLOPE, LOOP]),
+        ("print(jnp.linalg.eigh(m))", []),
+        ("print(jnp.array(300.0).astype(jnp.uint8))", []),
+        ("print(jax.grad(lambda v: jnp.linalg.norm(v) ** 2)(x))", []),
+        ("print(jax.grad(lambda v: jax.lax.stop_gradient(v))(x))", []),
+        ("print(jax.jit(lambda a, b: a - (a + b))(1e30, 1.0))", []),
+        ("k = 1\nf = jax.jit(lambda v: k * v)\nf(1)\nk = 2\nprint(f(1))", []),
+        ("k = [1]\nf = jax.jit(lambda v: k[0] * v)\nf(1)\nk[0] = 2\nprint(f(1))", []),
+        ("print(jax.jit(lambda v: v + np.random.rand())(1))", []),
+        ("m.scale = 2\nprint(jax.jit(m.apply)(1))", []),
+    ],
+)
+def test_which_references_apply(code, names):
+    assert [reference.name for reference in references_for(IMPORTS + code)] == names
+
+
+def test_numpy_and_scipy_take_the_place_of_their_copies():
+    code = "from jax import numpy as xp\nfrom jax.scipy import special\njax.scipy.fft.dct(xp.pi)"
+    assert "jax" not in on_numpy(code) and "import scipy\n" in on_numpy(code)
+
+
+def test_only_comparisons_are_loosened():
+    assert "_near(a, b, True)" in loosened("np.testing.assert_array_equal(a, b)")
+    assert "assert _near(a, b)" in loosened("assert a == b")
+    assert loosened("if a == b:\n    assert c") == "if a == b:\n    assert c"
