@@ -87,6 +87,13 @@ def bench_reduce(session: nox.Session) -> None:
 
 
 @nox.session
+def bench_add(session: nox.Session) -> None:
+    """Count the true and the false cases that `jaxbugs add` makes of bench/reports."""
+    install(session)
+    session.run("python", "-m", "bench.adding", *session.posargs)
+
+
+@nox.session
 def bench_scaling(session: nox.Session) -> None:
     """Time `list`, `lint`, `audit` and the page on 100 and 1,000 cases."""
     install(session)
