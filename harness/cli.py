@@ -14,7 +14,16 @@ from harness.reports.console import lost_output, make_streams_safe, say
 
 # By who asks. Each is a module of harness.commands with a `command`, imported only when it is used.
 COMMAND_GROUPS = {
-    "For users of JAX": ("audit", "search", "libraries", "list", "run", "explain", "clean"),
+    "For users of JAX": (
+        "audit",
+        "search",
+        "libraries",
+        "list",
+        "pinpoint",
+        "run",
+        "explain",
+        "clean",
+    ),
     "For maintainers of JAX and its libraries": ("check", "bisect", "triage", "reduce", "export"),
     "For contributors of cases": ("add", "accept", "lint", "lock", "report"),
 }

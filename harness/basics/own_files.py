@@ -29,7 +29,7 @@ def not_ours(path: Path) -> InputError:
     )
 
 
-def write_own(contents: Mapping[Path, str]) -> dict[Path, Path]:
+def write_own(contents: Mapping[Path, str | bytes]) -> dict[Path, Path]:
     """Writes the files, and gives the place of each: beside a user's file that came meanwhile."""
     places = {path: path if _is_replaceable(path) else free_name(path) for path in contents}
     write_together({places[path]: text for path, text in contents.items()})

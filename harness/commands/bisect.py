@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from harness.commands.options import backend_option, clone_option, json_option, shared_options
+from harness.commands.programs import ProgramCommand, program_options
 from harness.commands.running import comparing_options, repository_finder, watched_session
 from harness.plan.options import Options
 from harness.reports.answers import bisect as rendering
@@ -16,8 +17,8 @@ from harness.workflows.bisect.descent import origins
 from harness.workflows.bisect.workflow import BisectOptions, bisect
 
 
-@click.command("bisect")
-@click.argument("pattern", metavar="CASE")
+@click.command("bisect", cls=ProgramCommand)
+@click.argument("pattern", metavar="CASE", required=False)
 @click.option("--package", default="jax", metavar="NAME", help="Walk this package's releases.")
 @click.option("--repo", type=click.Path(path_type=Path), metavar="DIR", help="Walk its commits.")
 @click.option("--from", "first", default="", metavar="A", help="The oldest release or commit.")
@@ -30,6 +31,7 @@ from harness.workflows.bisect.workflow import BisectOptions, bisect
 @json_option
 @backend_option
 @shared_options()
+@program_options
 @comparing_options
 def command(shared: Options, as_json: bool, commits: bool, clone: bool, **own: Any) -> int:
     """Find where a case's outcome changed: among JAX's releases, a package's, or commits."""

@@ -6,6 +6,7 @@ import click
 
 from harness.basics.errors import InputError
 from harness.commands.options import backend_option, json_option, shared_options
+from harness.commands.programs import ProgramCommand, program_options
 from harness.commands.running import comparing_options, watched_session
 from harness.plan.options import Options
 from harness.reports.answers import check as rendering
@@ -13,7 +14,7 @@ from harness.reports.console import say_answer, say_json
 from harness.workflows.check.workflow import CheckOptions, check
 
 
-@click.command("check")
+@click.command("check", cls=ProgramCommand)
 @click.argument("patterns", metavar="[CASE]...", nargs=-1)
 @click.option(
     "--fix",
@@ -30,6 +31,7 @@ from harness.workflows.check.workflow import CheckOptions, check
 @json_option
 @backend_option
 @shared_options()
+@program_options
 @comparing_options
 def command(shared: Options, markdown: bool, as_json: bool, **own: Any) -> int:
     """Run cases before and after a change. Exits 0 if fixed, 1 if not, 3 if inconclusive.

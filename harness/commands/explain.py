@@ -13,6 +13,7 @@ from harness.commands.options import (
     shared_options,
     use_env_option,
 )
+from harness.commands.programs import ProgramCommand, program_options
 from harness.commands.running import watched_session
 from harness.plan.options import Options
 from harness.reports.answers.explain import describe
@@ -23,12 +24,13 @@ from harness.workflows.explain.model import LeakConclusion
 EXIT_CODES = {LeakConclusion.NO_LEAK: 0, LeakConclusion.LEAK: 1, LeakConclusion.INCONCLUSIVE: 3}
 
 
-@click.command("explain")
-@click.argument("pattern", metavar="CASE")
+@click.command("explain", cls=ProgramCommand)
+@click.argument("pattern", metavar="CASE", required=False)
 @click.option("--jax", metavar="V", help="One column. Default: reported, or else latest.")
 @use_env_option
 @json_option
 @shared_options(without=[*OF_THE_CORPUS, *OF_A_SIGNATURE, "fresh", "workers", "expect"])
+@program_options
 def command(shared: Options, as_json: bool, **own: Any) -> int:
     """Name each leaked tracer, who holds it and whose it is.
 

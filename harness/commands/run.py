@@ -14,18 +14,19 @@ from harness.commands.options import (
     shared_options,
     use_env_option,
 )
+from harness.commands.programs import ProgramCommand, program_options
 from harness.corpus.matrix import DEFAULT_PROFILE
 from harness.plan.options import Options
 from harness.reports.console import say, say_all, say_answer
 from harness.reports.page.live import live_page
-from harness.reports.publish import refuse_other_files, write_reports
+from harness.reports.publish import WRITTEN, keep_written, refuse_other_files, write_reports
 from harness.reports.run.progress import Progress
 from harness.reports.run.terminal import history_lines, shard_line, summary
 from harness.workflows.run import RunOptions, plan_run, run_plan
 from harness.workflows.shared.session import open_session
 
 
-@click.command("run")
+@click.command("run", cls=ProgramCommand)
 @click.argument("patterns", metavar="[CASE]...", nargs=-1)
 @click.option("--jax", multiple=True, metavar="V,V,A..B", help="Just these columns.")
 @click.option("--package", default="", metavar="NAME", help="Make its releases the columns.")
@@ -37,6 +38,7 @@ from harness.workflows.shared.session import open_session
 @out_option
 @history_option
 @shared_options()
+@program_options
 def command(shared: Options, out: Path, **own: Any) -> int:
     """Run cases across JAX releases and backends, and write the status table.
 
@@ -62,9 +64,16 @@ def command(shared: Options, out: Path, **own: Any) -> int:
             try:
                 # First, since a reader that has stopped reading can hold up what is printed.
                 write_reports(run, out)
+                kept = {
+                    Path(job.case.id, f"{job.column.lock_name}-{job.backend}"): folder
+                    for job, folder in plan.written.items()
+                }
+                keep_written(kept, out)
             finally:
                 say_answer(summary(run))
                 if options.history:
                     say_answer(history_lines(run))
+    if plan.written:
+        say(f"What it wrote: {out / WRITTEN}")
     say(f"Report: {page}")
     return run.exit_code

@@ -150,6 +150,21 @@ class PytestFile:
 
 
 @dataclass(frozen=True)
+class Program:
+    """How a user's whole program runs: in a copy of its folder."""
+
+    folder: Path
+    # The files and folders in it, each by its path from there.
+    entries: tuple[str, ...]
+    # The folder in it where the program starts.
+    start: Path
+    module: str = ""
+    arguments: tuple[str, ...] = ()
+    # What to install where the case's dependencies do not fit a column, the best first.
+    other_dependencies: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True)
 class Case:
     path: Path
     source: str
@@ -169,6 +184,7 @@ class Case:
     # A notebook's code cells. `source` has them all in one text.
     cells: tuple[str, ...] = ()
     pytest: PytestFile | None = None
+    program: Program | None = None
     # From [tool.uv.sources]: by package, a path or URL that takes its place.
     sources: Mapping[str, str] = field(default_factory=dict)
     issue: str = ""

@@ -1,5 +1,6 @@
 """Runs one scenario of a job, in a new process for each attempt."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -192,6 +193,7 @@ class Executor:
             "roots": site.lease.environment.roots,
             "function": function,
             "check_device": check_device,
+            "task": site.job.task,
         }
         python = site.lease.environment.python
         files = self._once.get((case.path, case.source), lambda: _files_for(case))
@@ -204,10 +206,15 @@ class Executor:
             cwd=cwd,
             files=files,
             readable=_readable(site) if self._supervisor.confines else (),
+            writable=[Path(str(site.job.task["folder"]))] if site.job.task else (),
+            program=case.program if is_own_code and not function else None,
         )
 
     def _observe(self, site: Site, probed: Probed, timeout: float) -> Outcome:
-        roots = (*site.lease.environment.roots, str(site.job.case.path.absolute().parent))
+        case = site.job.case
+        is_module = case.program and case.program.module
+        own = case.program.start if case.program and is_module else case.path.absolute().parent
+        roots = (*site.lease.environment.roots, str(own), os.path.abspath(own))
         return observe(probed, timeout, roots)
 
 

@@ -1,6 +1,8 @@
 """The one door to running anything: jobs go in, and a finding for each comes out."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 
 from harness.basics.caching import Shelf
@@ -50,6 +52,12 @@ class Engine:
         finally:
             observer.idle()
             self._resources.costs.save()
+
+    def run_together(self, jobs: Sequence[Job]) -> list[Finding]:
+        """As `run`, for jobs that wait for each other, and so all start whatever the cores."""
+        together = copy(self)
+        together._resources = replace(self._resources, workers=len(jobs))
+        return together.run(jobs, fresh=True)
 
     def run(
         self, jobs: Sequence[Job], *, fresh: bool = False, confirm_news: bool = False

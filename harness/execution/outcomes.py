@@ -53,6 +53,8 @@ def observe(probed: Probed, timeout: float, roots: Sequence[str]) -> Outcome:
         phase=phase,
         detail=prefixes.sub("", outcome.detail)[:500] + ("" if outcome.passed else _place(report)),
         printed=prefixes.sub("", probed.process.stdout),
+        written_to=str(probed.written_to or ""),
+        wrote=prefixes.sub("", report.get("wrote", "")),
         tests=report.get("tests", ()),
         note=report.get("note", ""),
         output=prefixes.sub("", outcome.output),

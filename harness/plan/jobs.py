@@ -27,7 +27,9 @@ class Job:
     # The user named the backend, so its absence is an error.
     backend_required: bool = False
     # Only `run` gives a verdict. `explain` watches for leaks, and `collect` lists pytest's tests.
-    mode: Literal["run", "explain", "collect"] = "run"
+    mode: Literal["run", "explain", "collect", "pinpoint"] = "run"
+    # What `pinpoint` asks of the run. Its `folder` may be written to, even when confined.
+    task: Mapping[str, object] = field(default_factory=dict)
     # Goes before the others, to give a run something to show early.
     starts_first: bool = False
     # The case has no evidence from this backend on this kind of machine.

@@ -39,6 +39,13 @@ class Declaration(NamedTuple):
     help: str
 
 
+class ProgramWords(NamedTuple):
+    """`-m MODULE`, and what follows `--`."""
+
+    module: str = ""
+    arguments: tuple[str, ...] = ()
+
+
 def _option(default: object, flags: str, metavar: str, effect: Effect, help: str) -> Any:
     return field(default=default, metadata={Declaration: Declaration(flags, metavar, effect, help)})
 
@@ -89,6 +96,8 @@ class Options:
     )
     # Builds no package that has no wheel, since a build runs its code. None follows `confine`.
     wheels_only: bool | None = None
+    # None for a command that takes no whole programs.
+    program: ProgramWords | None = None
 
     def __post_init__(self) -> None:
         remember_secrets(self.env, self.extras)

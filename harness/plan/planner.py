@@ -73,10 +73,16 @@ class Planner:
             choices = [_laid_over(self.request(case, column.over, backend), column)]
         else:
             era, releases = self._era_and_jax(case, column)
-            choices = [self._request(case, column, backend, era, jax) for jax in releases]
+            others = case.program.other_dependencies if case.program else ()
+            variants = [case, *(replace(case, dependencies=each) for each in others)]
+            choices = [
+                self._request(v, column, backend, era, j) for v in variants for j in releases
+            ]
         if backend == "gpu":
             choices = [replace(request, cuda=self._plugins(request)) for request in choices]
-        unlocked = replace(choices[0], fallback=choices[1] if choices[1:] else None)
+        unlocked = choices[-1]
+        for better in reversed(choices[:-1]):
+            unlocked = replace(better, fallback=unlocked)
         if not column.is_lockable:
             return unlocked
         for request in choices:

@@ -52,12 +52,14 @@ def part(name: str) -> Any:
 
 
 def run_scenario(job: dict[str, Any], report: ProbeReport) -> None:
-    sys.argv = [job["path"]]
+    sys.argv = [job["path"], *job.get("arguments", ())]
     part("origins").guard_imports(job, report.add)
     if job["pytest"] is not None:
         part("under_pytest").run_test(job, report.add)
     elif job["function"] is not None:
         part("programs").run_function(job, report.add)
+    elif "root" in job:
+        part("programs").run_in_its_folder(job, report.add, part("written"))
     else:
         part("programs").run_whole(job, report.add)
 
@@ -120,7 +122,7 @@ def flush_output() -> None:
         pass
 
 
-def run(job: dict[str, Any], report: ProbeReport) -> None:
+def run(job: dict[str, Any], report: ProbeReport, scenario: Any = run_scenario) -> None:
     """Runs the scenario, and reports how far it came and what it raised."""
     stacks = os.open(job["stacks"], os.O_WRONLY | os.O_CREAT)
     faulthandler.enable(stacks)
@@ -132,7 +134,7 @@ def run(job: dict[str, Any], report: ProbeReport) -> None:
 
     late_errors = part("late_errors").LateErrors(job, record_late)
     try:
-        run_scenario(job, report)
+        scenario(job, report)
         late_errors.wait()
     except BaseException as error:
         late_errors.close()
@@ -201,6 +203,15 @@ def explain(job: dict[str, Any], report: ProbeReport) -> None:
     os._exit(0)
 
 
+def pinpoint(job: dict[str, Any], report: ProbeReport) -> None:
+    """Runs the scenario as `run` does, with its computations watched."""
+
+    def watched(job: dict[str, Any], report: ProbeReport) -> None:
+        part("pinpoint").watch(lambda: run_scenario(job, report), job, report.add)
+
+    run(job, report, watched)
+
+
 def describe_jax(job: dict[str, Any], report: ProbeReport) -> None:
     part("jax_names").describe_jax(job, report.add)
 
@@ -209,6 +220,7 @@ MODES = {
     "run": run,
     "collect": run,
     "explain": explain,
+    "pinpoint": pinpoint,
     "describe": describe_environment,
     "jax names": describe_jax,
 }

@@ -27,12 +27,24 @@ def run_function(job: dict[str, Any], report: Callable[..., None]) -> None:
         raise TypeError("the scenario returned a generator or coroutine, so its body never ran")
 
 
+def run_in_its_folder(job: dict[str, Any], report: Callable[..., None], written: Any) -> None:
+    """Runs a whole program in the copy of its folder, and reports the values that it wrote."""
+    written.copy_links_on_write(job["root"])
+    before = written.stamps(job["root"])
+    try:
+        run_whole(job, report)
+    finally:
+        report(wrote=written.as_text(job["root"], before))
+
+
 def run_whole(job: dict[str, Any], report: Callable[..., None]) -> None:
     namespace = _module("__main__", job).__dict__
     code = None if job["cells"] else _compiled(job)
     report(phase="running")
     try:
-        if code:
+        if job.get("module"):
+            _run_module(job["module"])
+        elif code:
             exec(code, namespace)
         else:
             _run_cells(job, namespace, report)
@@ -43,6 +55,13 @@ def run_whole(job: dict[str, Any], report: Callable[..., None]) -> None:
         if culprit:
             report(cut_short_by=culprit)
             raise
+
+
+def _run_module(name: str) -> None:
+    import runpy
+
+    sys.path[:1] = [os.getcwd(), os.path.join(os.getcwd(), "src")]
+    runpy.run_module(name, run_name="__main__", alter_sys=True)
 
 
 def _module(name: str, job: dict[str, Any]) -> types.ModuleType:

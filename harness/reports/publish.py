@@ -1,6 +1,8 @@
 """Writes every report of a run into one folder."""
 
 import re
+import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from harness.basics.files import write_together
@@ -21,6 +23,9 @@ _MARKS = {
     "badge.svg": rb'aria-label="jaxbugs: ',
     "results.schema.json": rb'"title": "jaxbugs results.json"',
 }
+# The folder for the files that whole programs wrote, and the mark in each part of it that is ours.
+WRITTEN = "written"
+_WRITTEN_MARK = ".written-by-a-jaxbugs-run"
 COLOURS = {
     Tone.NEWS: "#c62f3e",
     Tone.INCOMPLETE: "#a35c00",
@@ -51,6 +56,17 @@ def write_reports(run: Run, out: Path) -> None:
             out / "results.schema.json": render_schema(),
         }
     )
+
+
+def keep_written(folders: Mapping[Path, Path], out: Path) -> None:
+    """Copies each folder to its place under `out`, where it replaces that of an earlier run."""
+    for place, folder in folders.items():
+        target = out / WRITTEN / place
+        if target.exists() and not (target / _WRITTEN_MARK).exists():
+            raise not_ours(target)
+        shutil.rmtree(target, ignore_errors=True)
+        shutil.copytree(folder, target)
+        (target / _WRITTEN_MARK).touch()
 
 
 def render_badge(run: Run) -> str:

@@ -152,11 +152,17 @@ def _command(finding: Finding, scenario: Scenario) -> str:
     pairs += [*_column_options(column), ("--backend", job.backend)]
     pairs += job.options.given(*set(Effect) - {Effect.NONE})
     words = ["jaxbugs run", _shell_word(job.case.id if in_corpus else str(job.case.path))]
+    program = job.case.program
+    if program and program.module:
+        words[1:] = ["-m", program.module]
     for flag, value in pairs:
         words.append(flag)
         if value:
             words.append(_assignment(value) if flag == "--env" else _shell_word(value))
-    return " ".join([*words, "--fresh --out reports/repeat"])
+    words.append("--fresh --out reports/repeat")
+    if program and program.arguments:
+        words += ["--", *(shlex.quote(scrub(word)) for word in program.arguments)]
+    return " ".join(words)
 
 
 def _assignment(word: str) -> str:

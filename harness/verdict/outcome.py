@@ -46,6 +46,9 @@ class Outcome:
     output: str = ""
     # What it wrote to stdout.
     printed: str = ""
+    # A whole program's new files: where they are kept for now, and the values in them, as text.
+    written_to: str = ""
+    wrote: str = ""
     duration: float = 0.0
     attempts: int = 0
     failures: int = 0
@@ -61,6 +64,11 @@ class Outcome:
     watched: Mapping[str, Any] = field(default_factory=dict)
     # Its whole stack, outermost first, and then any that its message quotes, like a callback's.
     traceback: tuple[StackFrame, ...] = ()
+
+    @property
+    def results(self) -> str:
+        """All that `--compare output` follows."""
+        return f"{self.printed}\n{self.wrote}" if self.wrote else self.printed
 
     @property
     def ran(self) -> bool:

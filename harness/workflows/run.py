@@ -49,6 +49,8 @@ class Plan:
     history: Path | None = None
     # Fills while the plan runs.
     results: dict[Job, list[Result]] = field(default_factory=dict)
+    # By job, the folder of the files that a whole program wrote. It lasts as long as the session.
+    written: dict[Job, Path] = field(default_factory=dict)
 
     def so_far(self) -> Run:
         """The run as far as it has come. Another thread may ask while the plan runs."""
@@ -121,6 +123,9 @@ def run_plan(session: Session, plan: Plan) -> Run:
         fresh = session.options.fresh
         for finding in session.engine.stream(plan.jobs, fresh=fresh, confirm_news=True):
             plan.results[finding.job] = results_of(finding)
+            for outcome in finding.outcomes.values():
+                if outcome.written_to:
+                    plan.written[finding.job] = Path(outcome.written_to)
     except Interrupted:
         partial = True
     cases = {job.case.id: job.case for job in plan.jobs}

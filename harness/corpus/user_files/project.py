@@ -4,7 +4,7 @@ import ast
 import glob
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -65,10 +65,12 @@ class Surroundings:
                 return canonicalize_name(named[1])
         return ""
 
-    def imports(self, tree: ast.Module, *, under_pytest: bool = False) -> Imports:
+    def imports(
+        self, tree: ast.Module, *, under_pytest: bool = False, search_path: Sequence[Path] = ()
+    ) -> Imports:
         """What the file imports, also through local modules, whose needs are installed too."""
         waiting: list[tuple[Path, ast.Module | None]] = [(self._path, tree)]
-        folders = [self._folder]
+        folders = [*search_path] or [self._folder]
         if under_pytest:
             waiting += [(file, None) for file in self.conftests]
             folders = [_import_root(file) for file, _ in waiting]
@@ -160,6 +162,7 @@ def named_files(case: Case) -> dict[str, Path]:
         for node in ast.walk(script.parse_source(case.path, case.source))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     }
+    texts |= {word.rpartition("=")[2] for word in case.program.arguments} if case.program else set()
     names = {text.removeprefix("./").partition("/")[0] for text in texts if text.isprintable()}
     plausible = (name for name in names if len(name) < 200 and re.search(r"\w", name))
     patterns = [name if "*" in name else glob.escape(name) for name in plausible]

@@ -45,7 +45,7 @@ class Comparing:
     def state(self, finding: Finding, scenario: Scenario) -> Behaviour:
         state, outcome = finding.state(scenario), finding.outcomes[scenario.name]
         if self.by == OUTPUT and state.is_evidence:
-            return replace(state, measure=Printout.of(outcome.printed))
+            return replace(state, measure=Printout.of(outcome.results))
         if self.by == TIME and outcome.passed:
             return replace(state, measure=timing_of(outcome, self.metric, self.factor))
         return state

@@ -63,8 +63,17 @@ class Session:
         return Planner(self.environments, self.locks, python, extras, self.options)
 
     def overridden(self, cases: Sequence[Case]) -> list[Case]:
-        """The cases as --scenario, --env, --raises, --match and --expect change them."""
+        """The cases as -m, --scenario, --env, --raises, --match and --expect change them."""
         options = self.options
+        if options.program and not options.confine and any(case.plain for case in cases):
+            # It needs the readers of every format of pins, which a run of the corpus does not.
+            from harness.workflows.shared.programs import as_programs
+
+            cases = as_programs(cases, options.program)
+        elif options.program and (options.program.module or options.program.arguments):
+            raise InputError(
+                "-m and arguments after -- are for your own program, run without --confine."
+            )
         cases = with_expected_output(cases, options.expect)
         return with_overrides(cases, options.scenarios, options.env, options.raises, options.match)
 

@@ -1,0 +1,52 @@
+"""Watches a program's computations for `jaxbugs pinpoint`. Only this is imported before JAX."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from ..leaks.hooks import AfterImport
+from .chance import Unseeded
+
+# By task, the module whose `Watcher` does it.
+WATCHERS = {
+    "record": "recording",
+    "lead": "leading",
+    "follow": "following",
+    "nudge": "nudging",
+    "gradients": "gradients",
+    "time": "timing",
+    "try": "reproducing",
+}
+
+
+def watch(program: Callable[[], None], job: dict[str, Any], report: Callable[..., None]) -> None:
+    """Runs the program, and hands its computations to the task's watcher once JAX is imported."""
+    task = dict(job["task"], root=job.get("root") or os.path.dirname(job["path"]))
+    if "pipes" in task:
+        # First of all, since the other side waits until both ends are open.
+        task["pipes"] = [open(path, mode) for path, mode in task["pipes"]]  # noqa: SIM115
+    unseeded = Unseeded(task["root"])
+    watchers = []
+
+    def tell(**found: Any) -> None:
+        report(watched={**found, "unseeded": unseeded.found})
+
+    def attach(_: object) -> None:
+        module = importlib.import_module(f"{__name__}.{WATCHERS[task['name']]}")
+        watchers.append(module.Watcher(task, tell))
+
+    sys.meta_path.insert(0, AfterImport("jax", attach))
+    if task["name"] == "record":
+        unseeded.watch()
+    try:
+        if task["name"] == "try":
+            importlib.import_module("jax")
+        else:
+            program()
+    finally:
+        for watcher in watchers:
+            watcher.finish()
