@@ -9,6 +9,7 @@ import click
 from harness.basics.errors import InputError
 from harness.commands.options import OF_A_SIGNATURE, OF_THE_CORPUS, shared_options
 from harness.commands.running import watched_session
+from harness.corpus.rating import Trigger, Upstream
 from harness.plan.options import Options
 from harness.reports.answers.add import addition_lines, proposal_lines, refusal_line
 from harness.reports.console import say_all, say_answer
@@ -24,6 +25,19 @@ from harness.workflows.add.workflow import draft_case
 @click.option("--name", default="", metavar="ID", help="Like somelib_123_short_slug.")
 @click.option("--issue", default="", metavar="URL", help="The upstream report.")
 @click.option("--tag", "tags", multiple=True, metavar="T", help="Repeatable.")
+@click.option(
+    "--trigger",
+    type=click.Choice(list(map(str, Trigger)), case_sensitive=False),
+    metavar="WORD",
+    help="What it takes to meet the bug: ordinary, unusual or extreme.",
+)
+@click.option(
+    "--upstream",
+    type=click.Choice(list(map(str, Upstream)), case_sensitive=False),
+    metavar="STATE",
+    help=f"Where the report stands: {', '.join(Upstream)}.",
+)
+@click.option("--fix", default="", metavar="URL", help="The fixing commit or pull request.")
 @click.option("--control", "controls", multiple=True, metavar="NAME", help="A test_* function.")
 @click.option(
     "--workaround", "workarounds", multiple=True, metavar="NAME", help="A test_* function."

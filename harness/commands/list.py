@@ -3,9 +3,10 @@
 import click
 
 from harness.commands.options import bundled_option, json_option
+from harness.corpus.rating import Rating
 from harness.corpus.workspace import Workspace
 from harness.expectations.bug_history import histories_of
-from harness.reports.bug_history import tell
+from harness.reports.bug_history import rating_as_json, tell, tell_rating
 from harness.reports.console import one_line, say, say_json
 
 
@@ -26,6 +27,8 @@ def command(patterns: tuple[str, ...], bundled: bool, as_json: bool) -> None:
                 "tags": case.tags,
                 "scenarios": {scenario.name: scenario.role for scenario in case.scenarios},
                 "apis": case.apis,
+                "marks": [mark.text for mark in case.marks],
+                **rating_as_json(case.rating),
                 "story": tell(histories[case.id]),
                 "fixed_in": {name: str(v) for name, v in histories[case.id].fixed_in.items()},
             }
@@ -38,4 +41,6 @@ def command(patterns: tuple[str, ...], bundled: bool, as_json: bool) -> None:
         tags = f" [{', '.join(case.tags)}]" if case.tags else ""
         line = f"{case.id:{width}}  {case.title}{tags}"
         line += f" ({tell(histories[case.id])})" if histories[case.id].observations else ""
+        if case.rating != Rating():
+            line += f" ({tell_rating(case.rating)})"
         say(one_line(line))

@@ -60,7 +60,7 @@ def read_rating(table: Fields) -> Rating:
     rating = Rating(
         trigger=_read_word(table["trigger"], Trigger),
         upstream=_read_word(table["upstream"], Upstream),
-        fix=table["fix"].parsed(_parse_link) or None,
+        fix=table["fix"].parsed(parse_fix_link) or None,
         fix_unnamed=_read_word(table["fix_unnamed"], Unnamed),
         same_as=table["same_as"].text().removesuffix(".py") or None,
     )
@@ -78,7 +78,8 @@ def _read_word(field: Fields, words: type[Word]) -> Word | None:
     return known[text.lower()]
 
 
-def _parse_link(text: str) -> str:
+def parse_fix_link(text: str) -> str:
+    """The text itself, if it is empty or a link. Raises ValueError."""
     if text and not re.fullmatch(r"https?://[^\s/]+/\S+", text):
         raise ValueError(
             f"{text!r} is not a link; give that of the commit or pull request, "

@@ -4,7 +4,7 @@ import ast
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from harness.basics.errors import InputError, suggest
@@ -14,6 +14,7 @@ from harness.corpus.editing.header import CASE, SCENARIOS, Header
 from harness.corpus.lint import CASE_ID
 from harness.corpus.loading import parse_case, scenario_functions
 from harness.corpus.metadata import find_block
+from harness.corpus.rating import Rating
 from harness.corpus.requirements import name_of, pinned_version, without
 from harness.corpus.script import distribution_of, imported_modules, parse_source
 from harness.intake.controls import SideScenario
@@ -37,6 +38,7 @@ class DraftOptions:
     name: str = ""
     issue: str = ""
     tags: Sequence[str] = ()
+    rating: Rating = field(default_factory=Rating)
     requirements: Sequence[str] = ()
     variables: Mapping[str, str] = field(default_factory=dict)
     controls: Sequence[str] = ()
@@ -89,6 +91,11 @@ def draft_of(
         _put_if_new(header, CASE, "issue", issue)
     if options.tags:
         _put_if_new(header, CASE, "tags", list(dict.fromkeys([*original.tags, *options.tags])))
+    if options.rating.fix:
+        header.remove(*CASE, "fix_unnamed")
+    for key, value in asdict(options.rating).items():
+        if value:
+            _put_if_new(header, CASE, key, str(value))
     roles = _roles({scenario.name: scenario.role for scenario in scenarios}, options, report.place)
     for scenario in scenarios:
         table = (*SCENARIOS, scenario.name)

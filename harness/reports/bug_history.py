@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from itertools import groupby
 
 from packaging.version import Version
@@ -11,7 +12,7 @@ from harness.corpus.rating import Rating, Unnamed, Upstream
 from harness.expectations.affected import Ground, Judgement
 from harness.expectations.bug_history import BugHistory
 from harness.expectations.observation import Observation
-from harness.reports.wording import join, look_of
+from harness.reports.wording import count, join, look_of
 from harness.verdict.status import Status
 
 UPSTREAM = {
@@ -77,6 +78,21 @@ def tell_rating(rating: Rating) -> str:
     if rating.same_as:
         parts.append(f"same cause as {rating.same_as}")
     return "; ".join(parts) or "not rated"
+
+
+def tell_uncounted(cases: int) -> str:
+    """Why a list of cases is longer than its count of defects. Empty where it is not."""
+    if not cases:
+        return ""
+    return (
+        f"Not counted: {count(cases, 'case')} with the cause of another, "
+        "or that upstream calls intended or a known limit."
+    )
+
+
+def rating_as_json(rating: Rating) -> dict[str, object]:
+    """The keys as a header has them, each null where it is left out."""
+    return asdict(rating)
 
 
 def tell_scenario(history: BugHistory, name: str) -> str:

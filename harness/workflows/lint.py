@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from harness.basics.errors import InputError
 from harness.corpus.lint import lint_file
+from harness.corpus.rating_lint import rating_problems
 from harness.expectations.evidence import read_evidence
 from harness.workflows.lock import stale_locks
 from harness.workflows.shared.session import Session
@@ -26,6 +27,7 @@ def lint(session: Session, patterns: Sequence[str]) -> Linting:
     cases = [case for case, _ in linted if case]
     problems = [problem for _, found in linted for problem in found]
     for case in cases:
+        problems += rating_problems(case, workspace.paths)
         try:
             read_evidence(case)
         except InputError as error:

@@ -58,8 +58,10 @@ def github(project):
 def test_a_saved_issue_becomes_a_case_that_reproduces_with_and_without_the_harness(project, index):
     index.publish("pyyaml", "6.0", "2024-01-01")
     project.write("issue.md", SAVED_ISSUE)
-    done = project.jaxbugs("add", "issue.md", "--yes", "--tag", "crash", code=0)
+    rating = "--trigger", "Unusual", "--upstream", "fixed"
+    done = project.jaxbugs("add", "issue.md", "--yes", "--tag", "crash", *rating, code=0)
     case = only_case(project)
+    assert (case.rating.trigger, case.rating.upstream) == ("unusual", "fixed")
     assert case.id == "lib_41_solving_fails_input_empty"
     assert (case.issue, case.tags) == (URL, ("crash",))
     assert case.title == "Solving fails when the input is empty."
@@ -70,9 +72,9 @@ def test_a_saved_issue_becomes_a_case_that_reproduces_with_and_without_the_harne
         "test_reproducer": ["{ raises = \"ValueError\", match = 'buffer.*in.*is empty' }"],
         "test_without_the_variables": [],
     }
-    assert done.stdout.endswith(
-        "still wants:\n  locks/: has no pins for this case; run `jaxbugs lock`.\n"
-    )
+    no_fix, no_lock = done.stdout.partition("still wants:\n")[2].splitlines()
+    assert "names no fix" in no_fix
+    assert no_lock == "  locks/: has no pins for this case; run `jaxbugs lock`."
     statuses = [r["status"] for r in project.run("--jax", "reported", code=0)]
     assert statuses == ["reproduced", "passed"]
     # lib 1.0 is older than the era of jax 0.6.0, and the variable must be set.

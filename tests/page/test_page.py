@@ -8,6 +8,8 @@ from typing import Any
 import pytest
 from playwright.sync_api import Browser, Locator, Page, expect
 
+from harness.expectations.bug_history import history_of
+from harness.expectations.defects import defects_among
 from harness.reports.page.html import render_page
 from harness.results.history import add_to_history
 from harness.results.model import CaseInfo, ColumnInfo, Run
@@ -179,9 +181,10 @@ def test_the_page_leads_with_what_is_alive_and_lists_it_by_release(visit: Visit)
     page = visit(SNAPSHOT, viewport={"width": 1280, "height": 900})
     bugs = [r for r in SNAPSHOT.results if (r.column, r.role) == ("latest", "bug")]
     reproduced = [r for r in bugs if r.status == "reproduced"]
+    histories = {info.id: history_of(info) for info in SNAPSHOT.cases}
+    alive, known = (defects_among(histories[r.case] for r in each) for each in (reproduced, bugs))
     expect(page.locator("#standing")).to_contain_text(
-        f"{len({r.case for r in reproduced})} of {len({r.case for r in bugs})} known bugs "
-        f"are alive on jax {reproduced[0].packages['jax']}"
+        f"{len(alive)} of {len(known)} known bugs are alive on jax {reproduced[0].packages['jax']}"
     )
     expect(page.locator("[data-column=latest]")).to_be_in_viewport(ratio=1)
     page.get_by_label("Column", exact=True).select_option("0.6.2")
@@ -189,8 +192,8 @@ def test_the_page_leads_with_what_is_alive_and_lists_it_by_release(visit: Visit)
     page.reload()
     expect(page.locator(".group")).to_have_text(["Alive on 0.6.2", "Undecided"])
     seen = {r.case for r in SNAPSHOT.results if (r.column, r.status) == ("0.6.2", "reproduced")}
-    *alive, undecided = shown_cases(page)
-    assert set(alive) == {case for case in seen if case.startswith("equinox_")}
+    *listed, undecided = shown_cases(page)
+    assert set(listed) == {case for case in seen if case.startswith("equinox_")}
     assert undecided == "diffrax_512_breakpoint_leak"
     page.get_by_label("Project").press("/")
     expect(page.get_by_label("Search")).to_be_focused()

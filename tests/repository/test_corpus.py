@@ -2,6 +2,8 @@
 
 from packaging.version import Version
 
+from harness.corpus.rating import Upstream
+from harness.expectations.defects import defects_among
 from harness.reports.bug_history import tell
 from harness.verdict.status import Status
 
@@ -18,16 +20,17 @@ def test_the_counts():
     newest = max(
         version for history in HISTORIES.values() for version in jax_of(history.observations)
     )
-    alive = sum(
-        newest in jax_of(history.observations_that(Status.REPRODUCED))
-        for history in HISTORIES.values()
-    )
-    silent = sum(history.is_silent for history in HISTORIES.values())
-    libraries = sum(history.library not in ("", "jax") for history in HISTORIES.values())
-    devices = sum("multi-device" in history.info.tags for history in HISTORIES.values())
+
+    def defects(holds):
+        return len(defects_among(filter(holds, HISTORIES.values())))
+
+    alive = defects(lambda each: newest in jax_of(each.observations_that(Status.REPRODUCED)))
+    silent = defects(lambda each: each.is_silent)
+    libraries = defects(lambda each: each.library not in ("", "jax"))
+    devices = defects(lambda each: "multi-device" in each.info.tags)
     counts = (
-        f"**{len(HISTORIES)} cases**: {silent} silent wrong results, "
-        f"{alive} alive on jax {newest}, "
+        f"**{len(defects_among(HISTORIES.values()))} distinct defects**: "
+        f"{silent} silent wrong results, {alive} alive on jax {newest}, "
         f"{libraries} in libraries, and {devices} that need several devices."
     )
     assert counts in README, counts
@@ -42,3 +45,9 @@ def test_the_bug_on_the_first_screen():
 
 def test_every_case_names_its_apis():
     assert [history.info.id for history in HISTORIES.values() if not history.info.apis] == []
+
+
+def test_no_case_that_the_runs_show_fixed_is_rated_as_waiting_for_a_fix():
+    fixed = [history for history in HISTORIES.values() if history.fixed_in]
+    waiting = (Upstream.OPEN, Upstream.FIX_MERGED)
+    assert [each.info.id for each in fixed if each.info.rating.upstream in waiting] == []

@@ -17,7 +17,7 @@ from harness.reports.answers.audit_compatibility import (
     names_json,
 )
 from harness.reports.answers.audit_notes import tell_corpus, tell_note, tell_unread
-from harness.reports.bug_history import tell, tell_ground
+from harness.reports.bug_history import rating_as_json, tell, tell_ground
 from harness.reports.wording import count, first_line, join
 from harness.workflows.audit.compatibility import Compatibility
 from harness.workflows.audit.findings import Audit, AuditEntry
@@ -154,6 +154,7 @@ def _entry_json(entry: AuditEntry, found: Audit) -> dict[str, object]:
             {"scenario": name, "env": history.scenario(name).env, "code": history.code_of(name)}
             for name in entry.workarounds
         ],
+        **rating_as_json(info.rating),
         "used_at": list(dict.fromkeys(map(str, entry.uses))),
     }
 

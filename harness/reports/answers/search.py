@@ -41,7 +41,7 @@ def describe(
         yield f"And {len(firm) - MAX_SHOWN} more; --json has them all."
     if firm or recognised:
         return
-    yield f"This fits none of the {count(known, 'known bug')}; it may be a new one."
+    yield f"This fits none of the {count(known, 'case')}; it may be a new one."
     if alike := [match.history.info.id for match in matches]:
         yield (
             f"Only of the same kind, with nothing in the log that ties them to it: "

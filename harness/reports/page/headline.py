@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from harness.expectations.bug_history import BugHistory, history_of
+from harness.expectations.defects import defects_among
+from harness.reports.bug_history import tell_uncounted
 from harness.reports.run.grid import CaseRow, Lane, Table, release_of
 from harness.reports.wording import count
 from harness.verdict.status import Status
@@ -35,18 +37,23 @@ def headline_of(tables: Sequence[Table], histories: Mapping[str, BugHistory]) ->
     if not known:
         return None
     states = {row.info.id: {row.cells[index].state for index in places} for row in known}
-    alive = [id for id, found in states.items() if Status.REPRODUCED in found]
-    passing = sum(
-        found - {Status.SKIPPED, Status.UNTESTED} == {Status.PASSED} for found in states.values()
-    )
-    silent = sum(histories[id].is_silent for id in alive)
+    reproduced = [histories[id] for id, found in states.items() if Status.REPRODUCED in found]
+    not_passing = [
+        histories[id]
+        for id, found in states.items()
+        if found - {Status.SKIPPED, Status.UNTESTED} != {Status.PASSED}
+    ]
+    defects = defects_among(histories[id] for id in states)
+    alive = defects_among(reproduced)
+    silent = defects_among(history for history in reproduced if history.is_silent)
+    uncounted = tell_uncounted(len(reproduced) - len(alive))
     version = table.lanes[places[0]].jax or column
     return Headline(
         column,
-        f"{len(alive):,} of {count(len(known), 'known bug')} "
+        f"{len(alive):,} of {count(len(defects), 'known bug')} "
         f"{'is' if len(alive) == 1 else 'are'} alive on jax {version}",
-        f"Silent, with a wrong result and no error: {silent:,}. "
-        f"Undecided there: {len(known) - len(alive) - passing:,}.",
+        f"Silent, with a wrong result and no error: {len(silent):,}. "
+        f"Undecided there: {len(defects_among(not_passing) - alive):,}. {uncounted}".strip(),
     )
 
 

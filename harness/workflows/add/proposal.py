@@ -9,6 +9,7 @@ from harness.basics.scrubbing import hide_secrets, is_secret
 from harness.corpus.case import Case
 from harness.corpus.fields import parse_python, parse_requirement
 from harness.corpus.loading import parse_case
+from harness.corpus.rating import Rating, Trigger, Upstream, parse_fix_link
 from harness.corpus.requirements import name_of, versions_of, without
 from harness.corpus.script import refusing_deep_code
 from harness.intake.completion import with_calls, with_exit_as_assertion
@@ -34,6 +35,9 @@ class AddOptions:
     tags: tuple[str, ...] = ()
     controls: tuple[str, ...] = ()
     workarounds: tuple[str, ...] = ()
+    trigger: str | None = None
+    upstream: str | None = None
+    fix: str = ""
 
 
 @dataclass(frozen=True)
@@ -97,6 +101,11 @@ def propose(options: AddOptions, shared: Options) -> Proposal:
         name=parse_flag("--name", _parse_id, options.name),
         issue=parse_flag("--issue", _parse_link, options.issue),
         tags=options.tags,
+        rating=Rating(
+            Trigger(options.trigger) if options.trigger else None,
+            Upstream(options.upstream) if options.upstream else None,
+            parse_flag("--fix", parse_fix_link, options.fix),
+        ),
         requirements=[parse_requirement(e) for e in shared.extras if e not in unpublished],
         variables=dict(text.split("=", 1) for text in assignments if text not in secrets),
         controls=options.controls,

@@ -10,6 +10,8 @@ from harness.basics.errors import HarnessError, InputError
 from harness.basics.files import write_atomically
 from harness.corpus.case import Case
 from harness.corpus.lint import case_problems
+from harness.corpus.rating_lint import rating_problems
+from harness.corpus.workspace import Workspace
 from harness.workflows.add.validation import Addition
 from harness.workflows.lock import stale_locks
 from harness.workflows.shared.session import Session, open_session
@@ -32,7 +34,9 @@ def save(session: Session, addition: Addition) -> Saved:
         return Saved(keep_draft(addition.draft) if addition.draft else None)
     _write_new(addition.case.path, addition.case.source)
     addition.evidence.save()
-    return Saved(None, case_problems(addition.case), _lacks_locks(addition.case))
+    # Found anew, since the folder may not have had cases/ before.
+    unrated = rating_problems(addition.case, Workspace.find().paths)
+    return Saved(None, [*case_problems(addition.case), *unrated], _lacks_locks(addition.case))
 
 
 def check_free(path: Path) -> None:

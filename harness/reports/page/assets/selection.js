@@ -54,7 +54,7 @@ function audited(rows, all, { pins, loose, isList, text }, names, unread) {
   const notes = [
     unread.length && !number(affected)
       ? cannotTell(unread)
-      : `Found ${number(affected) || "none"} of the ${rows.length} known bugs; ${number(UNDECIDED)} undecided.`,
+      : `Found ${number(affected) || "none"} of the ${rows.length} cases; ${number(UNDECIDED)} undecided.`,
     pins.has("jax") ? nearestText(pins.get("jax"), tested) : "Add jax==VERSION for the bugs of JAX itself.",
     ...[...new Set([...names.filter((name) => loose.includes(name)), ...unread])].map((name) => `${name} is not given as one release.`),
     /cuda|rocm|tpu\b/i.test(text) && "This answer is for the CPU.",
