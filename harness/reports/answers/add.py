@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from harness.corpus.requirements import name_of
 from harness.intake.symptoms import Mismatch
+from harness.reports.answers.jax_names import describe_fate
 from harness.reports.output_diff import describe_ratio
 from harness.verdict.chance import Tally
+from harness.workflows.add.compatibility import Removal
 from harness.workflows.add.notes import Note, NoteKind, Reason, Refusal
 from harness.workflows.add.proposal import Proposal
 from harness.workflows.add.saving import Saved
@@ -33,7 +35,7 @@ NOTES = {
     "finds the fix.",
     NoteKind.FAILS_ON_NEWEST: "It fails on {subject} too: the bug is alive, or the case asks for "
     "the wrong thing.",
-    NoteKind.PASSES_BEFORE_NEWEST: "It passes on jax {others}. On {subject} it ends otherwise "
+    NoteKind.PASSES_BEFORE_NEWEST: "It passes on {others}. On {subject} it ends otherwise "
     "({detail}).",
     NoteKind.UNCONFIRMED: "On {subject} it ends otherwise ({detail}), so nothing confirms the "
     "case.",
@@ -104,7 +106,23 @@ def note_text(note: Note) -> str:
 
 
 def refusal_text(refusal: Refusal) -> str:
+    if refusal.removal:
+        return _removal_text(refusal.removal)
     return REFUSALS[refusal.reason].format_map(vars(refusal))
+
+
+def _removal_text(removal: Removal) -> str:
+    fate = removal.fate
+    if fate.replacement != fate.advice:
+        way_on = f"its replacement is {fate.replacement}"
+    elif fate.advice:
+        way_on = f'JAX says "{fate.advice.rstrip(".")}"'
+    else:
+        way_on = "JAX named no replacement"
+    text = f"this is a deliberate removal, and no bug of JAX: {describe_fate(fate)}; {way_on}"
+    if removal.used_by:
+        text += f". This release of {removal.used_by} still uses it"
+    return text
 
 
 def slowdown_text(slowdown: Slowdown) -> str:

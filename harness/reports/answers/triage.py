@@ -10,6 +10,7 @@ from harness.corpus.case import Case
 from harness.corpus.requirements import major_minor
 from harness.reports.answers import bisect
 from harness.reports.answers.add import note_text, rate_text, refusal_text, slowdown_text
+from harness.reports.answers.jax_names import fate_as_json
 from harness.reports.output_diff import describe_ratio, side_by_side
 from harness.reports.wording import code, count, first_line, join
 from harness.verdict.status import Status
@@ -64,7 +65,12 @@ def step_lines(found: Triage, step: TriageStep, quote: Quote = str) -> Iterator[
         label = (
             "With no version named" if step is TriageStep.REPORTED and found.is_undated else step
         )
-        yield f"{label}: {_result_text(showing, quote)}"
+        # A failure that made no case may still be the one that was reported.
+        verb = "fails" if step is TriageStep.REPORTED and showing.status == Status.FAILED else ""
+        yield f"{label}: {_result_text(showing, quote, verb)}"
+    if step is TriageStep.LATEST and found.newest_that_runs:
+        result = _result_text(found.newest_that_runs, quote)
+        yield f"On the newest versions that its libraries are known to run on: {result}"
     if step is TriageStep.REPORTED and found.rate:
         yield rate_text(found.rate)
     if step is TriageStep.REPORTED and found.slowdown:
@@ -164,6 +170,12 @@ def triage_json(found: Triage) -> dict[str, object]:
         "conclusion": found.conclusion,
         "reported": asdict(found.reported),
         "latest": asdict(found.latest),
+        "newest_that_runs": found.newest_that_runs and asdict(found.newest_that_runs),
+        "removed": [
+            fate_as_json(note.removal.fate, [])
+            for note in found.notes
+            if isinstance(note, Refusal) and note.removal
+        ],
         "known": list(found.known),
         "related": list(found.related),
         "changes": list(map(origin_json, found.origins)),
@@ -223,10 +235,11 @@ def _span(text: str) -> str:
     return code(text, 400)
 
 
-def _result_text(showing: ReleaseResult, quote: Quote) -> str:
+def _result_text(showing: ReleaseResult, quote: Quote, verb: str = "") -> str:
     others = ", ".join(f"{name} {version}" for name, version in showing.packages.items())
     place = f" on jax {showing.version}" if showing.version else ""
-    text = f"{_VERBS.get(showing.status, showing.status)}{place}{f' ({others})' if others else ''}"
+    verb = verb or _VERBS.get(showing.status, showing.status)
+    text = f"{verb}{place}{f' ({others})' if others else ''}"
     return f"{text}: {quote(first_line(showing.detail))}" if showing.detail else f"{text}."
 
 

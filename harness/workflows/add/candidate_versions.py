@@ -74,6 +74,11 @@ class CandidateVersions:
         found = {n: newest_before(releases(n), report.date) for n in names if n not in _NOT_WALKED}
         return [f"{name}=={release.version}" for name, release in found.items() if release]
 
+    def named(self, first: Candidate) -> set[str]:
+        """The packages whose versions the report or the user chose, and we did not."""
+        pinned = set(versions_of(first.pins))
+        return pinned if self.stated or self.jax or self.report.jax_range else pinned - {JAX}
+
     def further(self, first: Candidate, ran_on: Mapping[str, str]) -> Iterator[Candidate]:
         """What to try next, the likeliest first. `ran_on` is empty if `first` could not run."""
         version = versions_of(first.pins)[JAX]

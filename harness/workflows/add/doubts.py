@@ -19,6 +19,8 @@ _STRICT = {"PYTHONWARNINGS": "error::DeprecationWarning:__main__,error::FutureWa
 
 def doubt_about(runner: Runner, found: Reproduction) -> Refusal | None:
     """Why the failure is not known to be a bug; None if nothing speaks against it."""
+    if removal := runner.removal_behind(found.run):
+        return Refusal(Reason.REMOVED, removal=removal)
     if said := runner.report.called_intended:
         # An older release that passes shows only that the behaviour was changed.
         if not _passes_later(runner, found) or _is_rounding(runner, found):

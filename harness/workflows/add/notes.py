@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from harness.intake.symptoms import Mismatch
+from harness.workflows.add.compatibility import Removal
 
 
 class NoteKind(Enum):
@@ -63,6 +64,7 @@ class Reason(Enum):
     CHECK_UNCONFIRMED = auto()
     ROUNDING = auto()
     OTHER_API = auto()
+    REMOVED = auto()
     CALLED_INTENDED = auto()
     RAISED_ON_PURPOSE = auto()
     # A time depends on the machine, so it makes a comparison and no case.
@@ -83,3 +85,4 @@ class Refusal:
     # The expression whose value is `detail`, and the report's words on what is right.
     shown: str = ""
     claim: str = ""
+    removal: Removal | None = None

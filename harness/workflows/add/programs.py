@@ -8,7 +8,9 @@ from pathlib import Path
 
 from harness.basics.errors import HarnessError
 from harness.corpus.case import DEFAULT_TIMEOUT, WHOLE_FILE, Case, Scenario
+from harness.corpus.requirements import name_of
 from harness.execution.findings import Finding
+from harness.expectations.libraries.table import LibraryTable
 from harness.intake.completion import exit_assertion
 from harness.intake.observations import RECORDER, instrumented, values_in
 from harness.intake.oracles import Oracles
@@ -18,6 +20,7 @@ from harness.plan.columns import REPORTED, Column
 from harness.plan.jobs import Job
 from harness.verdict.outcome import Outcome
 from harness.workflows.add.candidate_versions import Candidate
+from harness.workflows.add.compatibility import Removal, newest_that_runs, removal_behind
 from harness.workflows.shared.session import Session
 
 
@@ -76,6 +79,10 @@ class Runner:
     # Whether to count failures in several runs, even with no sign of chance.
     always_counts: bool = False
 
+    @cached_property
+    def table(self) -> LibraryTable:
+        return LibraryTable.find()
+
     def job(self, case: Case, pins: Sequence[str]) -> Job:
         """The job that runs a case on these pins, with the variables that no header may hold."""
         job = self.session.planner.job(
@@ -108,6 +115,15 @@ class Runner:
     def on_newest(self, candidate: Candidate) -> Candidate:
         """The newest JAX, with the candidate's variables and none of its pins."""
         return Candidate((f"jax=={self.session.planner.jax_at('')}",), candidate.variables, False)
+
+    def on_newest_that_runs(self, candidate: Candidate) -> Candidate | None:
+        """The newest versions on which the table has seen the draft's libraries work."""
+        libraries = [name_of(each) for each in self.draft.dependencies]
+        return newest_that_runs(self.table, candidate, libraries, self.report.code)
+
+    def removal_behind(self, run: ProgramRun) -> Removal | None:
+        """The name that JAX has removed, if that is why the run failed."""
+        return removal_behind(self.table, run.outcome, run.finding.where.packages.get("jax", ""))
 
 
 def could_not_run(place: str, reason: str) -> HarnessError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 
 from harness.corpus.requirements import major_minor
 from harness.intake.assertions import Assertion, Basis
@@ -14,6 +14,7 @@ from harness.verdict.chance import Tally
 from harness.verdict.outcome import Ending
 from harness.workflows.add import witnesses
 from harness.workflows.add.candidate_versions import Candidate, CandidateVersions
+from harness.workflows.add.compatibility import ways_around
 from harness.workflows.add.flakiness import repeated_runs, tally_of
 from harness.workflows.add.programs import ProgramRun, Runner, could_not_run
 from harness.workflows.add.witnesses import Witness
@@ -86,7 +87,12 @@ class BugSearch:
         if own.outcome.passed and is_worth_repeating and not (self.found or is_seen):
             self._again(own, first)
         if not (self.found or is_hopeless or is_seen or self.is_rounding):
-            new = (each for each in candidates.further(first, ran_on) if each not in self.tried)
+            further = candidates.further(first, ran_on)
+            if not own.outcome.passed:
+                named = candidates.named(first)
+                around = ways_around(self.runner.table, first, ran_on, own.code, named)
+                further = chain(around, further)
+            new = (each for each in further if each not in self.tried)
             for candidate in islice(new, MAX_CANDIDATES):
                 self.runner.session.observer.note(f"The bug did not show; trying {candidate}.")
                 self._try(candidate)
@@ -135,9 +141,16 @@ class BugSearch:
     def _failure(self, run: ProgramRun, candidate: Candidate) -> Reproduction | None:
         if not run.outcome.ran or run.outcome.passed:
             return None
-        is_other = mismatch(
-            run.outcome, self.runner.report, is_as_reported=candidate.is_as_reported
-        )
+        report = self.runner.report
+        if removal := self.runner.removal_behind(run):
+            # Unless it is what the report tells of, it only stands in the way of the bug.
+            if report.text:
+                is_told = run.outcome.name in report.exceptions or not report.exceptions
+                is_told = is_told and removal.fate.name.rpartition(".")[2] in report.text
+            else:
+                is_told = not removal.used_by
+            return Reproduction(run, candidate) if is_told else None
+        is_other = mismatch(run.outcome, report, is_as_reported=candidate.is_as_reported)
         return None if is_other else Reproduction(run, candidate)
 
     def _is_about_values(self, run: ProgramRun) -> bool:

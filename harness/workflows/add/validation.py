@@ -8,7 +8,6 @@ from harness.corpus.editing.header import SCENARIOS, Header
 from harness.corpus.editing.known_failures import with_known_failures
 from harness.corpus.editing.main_block import with_main_block
 from harness.corpus.loading import parse_case
-from harness.corpus.requirements import versions_of
 from harness.execution.findings import Finding
 from harness.expectations.admissible_results import signature_from
 from harness.expectations.rule_writing.revision import NEVER, Survey
@@ -230,8 +229,7 @@ def _on_later_releases(runner: Runner, bad: Finding, candidate: Candidate) -> No
         return Note(NoteKind.FAILS_ON_NEWEST, str(newest))
     for other, outcome in runs:
         if outcome.passed:
-            version = versions_of(other.pins)["jax"]
-            return Note(NoteKind.PASSES_BEFORE_NEWEST, str(newest), [version], last.detail)
+            return Note(NoteKind.PASSES_BEFORE_NEWEST, str(newest), [str(other)], last.detail)
     return Note(NoteKind.UNCONFIRMED, str(newest), detail=last.detail)
 
 

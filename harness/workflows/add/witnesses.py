@@ -59,6 +59,12 @@ def later_runs(
     yield newest, last
     if same_outcome(last, bug):
         return
+    # The newest release of a library often cannot run beside the newest JAX.
+    if not last.passed and (able := runner.on_newest_that_runs(candidate)):
+        last = run(able)
+        yield able, last
+        if last.passed or same_outcome(last, bug):
+            return
     low, high = _jax_of(candidate), _jax_of(newest)
     between = [version for version in _releases(runner) if low < version < high]
     for _ in range(MAX_RELEASES_BETWEEN):

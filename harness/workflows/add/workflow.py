@@ -155,6 +155,8 @@ def _not_found(search: BugSearch, proposal: Proposal, notes: list[Note]) -> Addi
         if search.asked:
             notes.append(Note(NoteKind.HELD_AGAINST, others=list(dict.fromkeys(search.asked))))
         notes.append(Note(NoteKind.DRAFT_HAS_HINTS))
+    elif removal := search.runner.removal_behind(own):
+        refusal = Refusal(Reason.REMOVED, removal=removal)
     elif failed and failed.outcome.ran and (own is failed or missing_package(failed.outcome)):
         own = failed
         reason = mismatch(own.outcome, report, is_as_reported=True) or Mismatch.NO_SUCH_ERROR

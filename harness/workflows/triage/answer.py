@@ -46,6 +46,8 @@ class Triage:
     # The report names no version, so `reported` is on a release that the triage chose.
     is_undated: bool = False
     latest: ReleaseResult = field(default_factory=ReleaseResult)
+    # Where it ends otherwise there: on the newest versions that its libraries are known to run on.
+    newest_that_runs: ReleaseResult | None = None
     # By id, each matching case's report.
     known: dict[str, str] = field(default_factory=dict)
     # The same of those that only give a wrong value in one of its functions, on its versions.

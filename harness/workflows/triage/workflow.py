@@ -14,6 +14,7 @@ from harness.corpus.requirements import name_of
 from harness.execution.findings import Finding
 from harness.plan.releases import releases_between
 from harness.verdict.status import Status
+from harness.workflows.add.candidate_versions import Candidate
 from harness.workflows.add.flakiness import failure_rate
 from harness.workflows.add.notes import Note, NoteKind, Reason
 from harness.workflows.add.programs import Runner
@@ -213,6 +214,18 @@ class Steps:
         column = self._session.columns.one_from_flag("latest", [case])
         [finding] = self._session.run([self._session.planner.job(case, column)])
         self.found.latest = _result(finding, self._scenario, None)
+        if self.found.latest.status not in (Status.PASSED, Status.REPRODUCED):
+            self._on_newest_that_runs(case)
+
+    def _on_newest_that_runs(self, case: Case) -> None:
+        """A library that cannot run beside the newest JAX hides whether the bug is still there."""
+        assert self._proposal
+        if not (own := self.found.reported.version):
+            return
+        runner = Runner(self._session, self._proposal.report, case)
+        if able := runner.on_newest_that_runs(Candidate((f"jax=={own}",), {})):
+            [finding] = self._session.run([runner.job(case, able.pins)])
+            self.found.newest_that_runs = _result(finding, self._scenario, None)
 
     def _known(self) -> None:
         """Cases with the same report, or that expect this very failure on these versions."""
