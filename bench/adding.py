@@ -11,12 +11,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from unittest.mock import patch
 
 from bench.intake_rules import Switch, switches
 from harness.basics.errors import HarnessError, InputError
 from harness.corpus.case import Role
 from harness.plan.options import Options
 from harness.reports.answers.add import refusal_text
+from harness.workflows.add import search
 from harness.workflows.add.notes import NoteKind, Reason
 from harness.workflows.add.proposal import AddOptions, propose
 from harness.workflows.add.validation import Addition
@@ -98,6 +100,11 @@ def first_loss(switch: Switch, reports: Sequence[Label], grades: dict[str, Grade
     return ""
 
 
+def _walking(is_allowed: bool) -> contextlib.AbstractContextManager[object]:
+    """Without a rule, `add` may walk through many old releases, each of which it must install."""
+    return contextlib.nullcontext() if is_allowed else patch.object(search, "MAX_CANDIDATES", 0)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="nox -s bench_add --", description=__doc__)
     parser.add_argument("names", nargs="*", help="only these reports")
@@ -115,7 +122,7 @@ def main() -> None:
     # A rule can matter only to the reports on which it acted.
     acted_on: dict[str, list[Label]] = {rule.name: [] for rule in rules}
     # An empty folder, so that no case of the corpus has a say.
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), _walking(not rules):
         print("| report | result | how it ended |\n| --- | --- | --- |")
         for label in chosen:
             started, acted = time.monotonic(), set[str]()

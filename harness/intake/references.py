@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from harness.corpus.names import mentioned
+from harness.corpus.script import imported_modules
 from harness.intake.completion import with_imports, with_statements
 
 NO_JIT = {"JAX_DISABLE_JIT": "1"}
@@ -105,6 +106,16 @@ def references_for(code: str) -> Iterator[Reference]:
     # Under vmap both branches of a `cond` run, and a NaN in either reaches the gradient.
     if is_pure and with_loops(code) != code and not (has_derivative and _KINK.search(code)):
         yield Reference("a loop in place of vmap", with_loops)
+
+
+def wholly_on_numpy(code: str) -> str:
+    """The program on NumPy and SciPy alone. Empty if it needs more, or they may rightly differ."""
+    if not any(each.rewritten is on_numpy for each in references_for(code)):
+        return ""
+    new = re.sub(r"^(import jax|jax\.config\.update\(.*\))$", "", on_numpy(code), flags=re.M)
+    tree = ast.parse(new)
+    packages = {module.partition(".")[0] for module in imported_modules(tree)}
+    return new if packages <= {"numpy", "scipy"} and "jax" not in mentioned(tree) else ""
 
 
 def checks_a_slope_at_a_kink(code: str) -> bool:

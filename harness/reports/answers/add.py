@@ -69,6 +69,8 @@ REFUSALS: dict[Reason | Mismatch, str] = {
     "release or reference bears that out; if it is right, assert it in the draft and `add` that",
     Reason.CHECK_UNCONFIRMED: "its check fails ({detail}) and passes on no release that was tried, "
     "so it may ask for the wrong thing; if it is right, `add` the draft",
+    Reason.FAILS_WITHOUT_JAX: "its check fails ({detail}), but so it does with NumPy and SciPy in "
+    "place of JAX, so it may ask for the wrong thing; if it is right, `add` the draft",
     Reason.OTHER_API: "the code uses a name or an argument that this release lacks ({detail}), and "
     "no later one has it; if that is a bug, `add` the draft",
     Reason.ROUNDING: "the difference goes away in float64 or lies within its dtype's rounding, so "

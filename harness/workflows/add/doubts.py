@@ -5,7 +5,13 @@ from dataclasses import replace
 from itertools import chain
 
 from harness.intake.intent import deliberate_raiser, is_a_removal
-from harness.intake.references import X64, checks_a_slope_at_a_kink, loosened, widened
+from harness.intake.references import (
+    X64,
+    checks_a_slope_at_a_kink,
+    loosened,
+    wholly_on_numpy,
+    widened,
+)
 from harness.intake.symptoms import is_own_assertion, misuses_an_api
 from harness.workflows.add import witnesses
 from harness.workflows.add.notes import Reason, Refusal
@@ -40,6 +46,9 @@ def _about_its_own_check(runner: Runner, found: Reproduction) -> Refusal | None:
         return None
     if _is_rounding(runner, found):
         return Refusal(Reason.ROUNDING)
+    without_jax = wholly_on_numpy(found.code)
+    if without_jax and is_own_assertion(runner.run_one(without_jax, found.candidate).outcome):
+        return Refusal(Reason.FAILS_WITHOUT_JAX, detail=run.outcome.detail.rstrip("."))
     # Which exit code means the bug is our guess, unless it printed what the report shows.
     is_guessed = run.fails_by_exit_code and not run.oracles.shows_only_what_is_reported
     if is_guessed or checks_a_slope_at_a_kink(run.code):

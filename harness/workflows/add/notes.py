@@ -62,6 +62,7 @@ class Reason(Enum):
     # What was seen may be no bug.
     CLAIM_UNCONFIRMED = auto()
     CHECK_UNCONFIRMED = auto()
+    FAILS_WITHOUT_JAX = auto()
     ROUNDING = auto()
     OTHER_API = auto()
     REMOVED = auto()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.intake.references import loosened, on_numpy, references_for
+from harness.intake.references import loosened, on_numpy, references_for, wholly_on_numpy
 
 JIT, SLOPE, NUMPY = "the same code without jit", "finite differences", "NumPy and SciPy"
 LOOP = "a loop in place of vmap"
@@ -40,3 +40,17 @@ def test_only_comparisons_are_loosened():
     assert "_near(a, b, True)" in loosened("np.testing.assert_array_equal(a, b)")
     assert "assert _near(a, b)" in loosened("assert a == b")
     assert loosened("if a == b:\n    assert c") == "if a == b:\n    assert c"
+
+
+@pytest.mark.parametrize(
+    ("code", "is_without_jax"),
+    [
+        ("import math\njax.config.update('jax_enable_x64', True)\nassert jnp.std(x) == 2", True),
+        ("assert jnp.std(jax.lax.erf(x)) == 2", False),
+        ("import optax\nassert jnp.std(optax.l2_loss(x)) == 2", False),
+        ("assert jnp.linalg.eigh(m)[1][0, 0] > 0", False),
+    ],
+)
+def test_a_program_goes_without_jax_only_if_numpy_has_all_that_it_uses(code, is_without_jax):
+    new = wholly_on_numpy(IMPORTS + code)
+    assert bool(new) == is_without_jax and "jax" not in new
