@@ -48,7 +48,8 @@ _FUNCTIONS: dict[Callable[..., Any], str] = {
         second_tries._raising second_tries._warning_raised second_tries._showing_results
         second_tries._without_unknown_lines controls._working_start symptoms.missing_submodule
         intent.called_intended intent.deliberate_raiser issue_text._day_it_was_opened
-        issue_text._own_address references.wholly_on_numpy""",
+        issue_text._own_address references.wholly_on_numpy
+        variations.on_jaxs_transformations""",
     _yes: "references._is_pure",
 }
 # Rules that are patterns, which then match nothing. Those that only parse a format are not rules.

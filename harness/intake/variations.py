@@ -65,6 +65,13 @@ def variations(code: str, *, inputs_first: bool) -> Iterator[Variation]:
             yield Variation(name, with_imports(_applied(code, texts)))
 
 
+def on_jaxs_transformations(code: str) -> str:
+    """The program with JAX's own for each of a library, like `nnx.vmap`. Empty if it has none."""
+    edits = (edit for node in ast.walk(ast.parse(code)) for edit in _of_jax(node))
+    texts = {_place(edit.node): edit.text for edit in edits}
+    return with_imports(_applied(code, texts)) if texts else ""
+
+
 def _open_to_change(node: ast.AST) -> Iterator[ast.expr]:
     """Each expression but those that judge or describe a result, or choose a part of one."""
     children = list(ast.iter_child_nodes(node))
@@ -104,11 +111,16 @@ def _untransformed(node: ast.expr, decorators: set[ast.expr]) -> Iterator[_Edit]
         if found := _TRANSFORMATION.search(ast.unparse(node)):
             yield _Edit(f"test_without_{found[2]}", node, "", node)
     elif isinstance(node, ast.Call) and node.args:
-        found = _TRANSFORMATION.fullmatch(ast.unparse(node.func))
-        if found and found[1] not in (None, "jax"):
-            yield _Edit(f"test_with_the_{found[2]}_of_jax", node.func, f"jax.{found[2]}", node.func)
-        if found:
+        yield from _of_jax(node.func)
+        if found := _TRANSFORMATION.fullmatch(ast.unparse(node.func)):
             yield _Edit(f"test_without_{found[2]}", node, ast.unparse(node.args[0]), node)
+
+
+def _of_jax(node: ast.AST) -> Iterator[_Edit]:
+    if isinstance(node, ast.Attribute):
+        name = ast.unparse(node)
+        if (found := _TRANSFORMATION.fullmatch(name)) and not name.startswith("jax."):
+            yield _Edit(f"test_with_the_{found[2]}_of_jax", node, f"jax.{found[2]}", node)
 
 
 def _one_argument_less(node: ast.expr) -> Iterator[_Edit]:

@@ -26,6 +26,7 @@ def halve(n):
 def drop(n):
     if __version__ > "2": raise TypeError("lists are not accepted")
     __import__("warnings").warn("lists will be refused", DeprecationWarning, 2)
+def vmap(f): raise TypeError("keywords cannot be mapped")
 def draw(): raise ValueError("`draw` requires `canvas` to be installed.")
 """
 
@@ -156,6 +157,7 @@ def test_an_older_release_of_the_package_in_the_traceback_is_tried(project):
         (fenced("print(lib.area(2))  # should be 5") + ON, "no other release or reference bears"),
         (fenced("print(lib.area(2), lib.area(3))") + f"4 and 9 differ.{ON}", "no run shows one"),
         (fenced("assert lib.third() == 1 / 3") + ON, "goes away in float64"),
+        (fenced("lib.vmap(abs)") + f"An error.{ON}", "lib raises this TypeError on purpose"),
         (fenced("lib.refuse(-1)") + f"An error.{ON}", "lib raises this ValueError on purpose"),
         (fenced("lib.drop([])") + f"An error. Jax 0.5.0 works.{ON}", "on purpose"),
         (
@@ -171,6 +173,11 @@ def test_an_older_release_of_the_package_in_the_traceback_is_tried(project):
 )
 def test_no_false_case_is_written(project, text, reason):
     assert reason in add(project, text, code=1)
+
+
+def test_an_error_of_a_library_is_a_case_where_jax_accepts_the_same(project):
+    told = add(project, fenced("import jax\njax.vmap = str\nlib.vmap(abs)") + f"An error.{ON}")
+    assert "test_with_the_vmap_of_jax" in told and "it may be a known limit" in told
 
 
 SLOW = "print('took %.4f s' % (0.9 if lib.__version__ == '2.5' else 0.1))"

@@ -23,6 +23,8 @@ NOTES = {
     NoteKind.HELD_AGAINST: "They were held against {others}.",
     NoteKind.BORNE_OUT: "The assertion passes with {subject}, and float64 does not close the gap.",
     NoteKind.CALLED_INTENDED: 'The thread says "{detail}", but a later release passes.',
+    NoteKind.ONLY_THE_LIBRARY_REFUSES: "{subject} raises this itself, so it may be a known limit; "
+    "the code passes with JAX's own transformation in place of {subject}'s.",
     NoteKind.DRAFT_HAS_HINTS: "The draft ends with each as a comment, ready to turn into an "
     "assert.",
     NoteKind.REPEATED: "The case has repeat = {subject}, so that a pass is more than luck.",

@@ -13,8 +13,9 @@ from harness.intake.references import (
     widened,
 )
 from harness.intake.symptoms import is_own_assertion, misuses_an_api
+from harness.intake.variations import on_jaxs_transformations
 from harness.workflows.add import witnesses
-from harness.workflows.add.notes import Reason, Refusal
+from harness.workflows.add.notes import Note, NoteKind, Reason, Refusal
 from harness.workflows.add.programs import Runner
 from harness.workflows.add.search import Reproduction
 from harness.workflows.add.witnesses import Witness
@@ -23,8 +24,8 @@ from harness.workflows.add.witnesses import Witness
 _STRICT = {"PYTHONWARNINGS": "error::DeprecationWarning:__main__,error::FutureWarning:__main__"}
 
 
-def doubt_about(runner: Runner, found: Reproduction) -> Refusal | None:
-    """Why the failure is not known to be a bug; None if nothing speaks against it."""
+def doubt_about(runner: Runner, found: Reproduction) -> Refusal | Note | None:
+    """Why the failure is not known to be a bug, or a warning for its case. None for no doubt."""
     if removal := runner.removal_behind(found.run):
         return Refusal(Reason.REMOVED, removal=removal)
     if said := runner.report.called_intended:
@@ -56,7 +57,7 @@ def _about_its_own_check(runner: Runner, found: Reproduction) -> Refusal | None:
     return None
 
 
-def _about_an_error(runner: Runner, found: Reproduction) -> Refusal | None:
+def _about_an_error(runner: Runner, found: Reproduction) -> Refusal | Note | None:
     report, run, candidate = runner.report, found.run, found.candidate
     roots = run.finding.environment.roots if run.finding.environment else ()
     raiser = deliberate_raiser(run.outcome, roots)
@@ -66,6 +67,10 @@ def _about_an_error(runner: Runner, found: Reproduction) -> Refusal | None:
     # Whoever hands over a script knows their own library's errors.
     if raiser != "jax" and not (raiser and report.text):
         return None
+    # JAX's transformation is the reference for a library's copy of it.
+    on_jax = on_jaxs_transformations(found.code) if raiser != "jax" else ""
+    if on_jax and runner.run_one(on_jax, candidate).outcome.passed:
+        return Note(NoteKind.ONLY_THE_LIBRARY_REFUSES, raiser)
     working = witnesses.working_releases(runner, run, candidate)
     earlier = map(_strictly, chain(working, witnesses.older_release(runner, candidate)))
     if _passes_later(runner, found) or _passes_on(runner, found, earlier):

@@ -17,6 +17,7 @@ class NoteKind(Enum):
     BORNE_OUT = auto()
     HELD_AGAINST = auto()
     CALLED_INTENDED = auto()
+    ONLY_THE_LIBRARY_REFUSES = auto()
     VALUES_UNJUDGED = auto()
     DRAFT_HAS_HINTS = auto()
     # Of a scenario.

@@ -107,7 +107,10 @@ def _searched(
         return _not_found(search, proposal, notes)
     reproducer = replace(report, code=found.code, variables=found.candidate.variables)
     whole, pins = found.run.fails_in_opening, found.candidate.pins
-    if doubt := doubt_about(runner, found):
+    doubt = doubt_about(runner, found)
+    if isinstance(doubt, Note):
+        notes.append(doubt)
+    elif doubt:
         draft = with_reported(draft_of(reproducer, proposal.options, whole=whole), pins)
         finding = _as_a_scenario(found.run, draft)
         return Addition(report, finding, notes, refusal=doubt, draft=draft)
