@@ -9,7 +9,7 @@
 # issue = "https://github.com/jax-ml/jax/issues/21403"
 # tags = ["silent-wrong", "multi-device"]
 # apis = ["jax.numpy.cumsum", "jax.lax.cumsum"]
-# marks = ["with several devices"]
+# marks = ["with several devices", "uses NamedSharding or with_sharding_constraint"]
 # trigger = "ordinary"
 # upstream = "fixed"
 # fix_unnamed = "in XLA"

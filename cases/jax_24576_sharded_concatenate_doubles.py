@@ -9,7 +9,7 @@
 # issue = "https://github.com/jax-ml/jax/issues/24576"
 # tags = ["silent-wrong", "multi-device"]
 # apis = ["jax.numpy.concatenate"]
-# marks = ["with several devices"]
+# marks = ["with several devices", "uses NamedSharding or with_sharding_constraint"]
 # trigger = "ordinary"
 # upstream = "fixed"
 # fix_unnamed = "not found"

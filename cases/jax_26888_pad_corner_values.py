@@ -9,7 +9,7 @@
 # issue = "https://github.com/jax-ml/jax/issues/26888"
 # tags = ["silent-wrong", "regression"]
 # apis = ["jax.numpy.pad"]
-# marks = ["argument constant_values"]
+# marks = ["argument constant_values != 0"]
 # trigger = "unusual"
 # upstream = "fixed"
 # fix = "https://github.com/jax-ml/jax/commit/7f05b74bca20"

@@ -9,7 +9,7 @@
 # issue = "https://github.com/jax-ml/jax/issues/27021"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.less", "jax.numpy.greater", "jax.numpy.less_equal", "jax.numpy.greater_equal"]
-# marks = ["dtype uint32", "dtype int8 or int16 or int32"]
+# marks = ["dtype uint32", "dtype int8 or int16 or int32", "number >= 2147483648"]
 # trigger = "extreme"
 # upstream = "open"
 # reported = ["jax==0.5.2"]  # inferred from a date

@@ -9,7 +9,7 @@
 # issue = "https://github.com/jax-ml/jax/issues/31396"
 # tags = ["silent-wrong"]
 # apis = ["jax.Array.__getitem__"]
-# marks = ["dtype int8 or uint8 or int16 or uint16", "number > 127"]
+# marks = ["dtype int8 or uint8 or int16 or uint16 in 2", "number in 2 > 127"]
 # trigger = "unusual"
 # upstream = "fixed"
 # fix = "https://github.com/jax-ml/jax/pull/32460"

@@ -9,6 +9,7 @@
 # issue = "https://github.com/jax-ml/jax/issues/32666"
 # tags = ["silent-wrong"]
 # apis = ["jax.numpy.linalg.lstsq"]
+# marks = ["argument a or 1 == 0"]
 # trigger = "extreme"
 # upstream = "fixed"
 # fix = "https://github.com/jax-ml/jax/commit/cf3207c475fc"

@@ -9,6 +9,7 @@
 # issue = "https://github.com/jax-ml/jax/issues/35273"
 # tags = ["silent-wrong", "multi-device"]
 # apis = ["jax.Array.__getitem__"]
+# marks = ["with several devices", "uses device_put", "dtype bool or bool_ in 2"]
 # trigger = "unusual"
 # upstream = "fixed"
 # fix = "https://github.com/jax-ml/jax/commit/7fbbe0190ccd"

@@ -47,7 +47,7 @@ class Shelf:
         """The value as a `shape`. One that was stored with other fields or types is a miss."""
         try:
             entry = json.loads(self._path(key).read_bytes())
-            value = msgspec.convert(entry["value"], shape, dec_hook=lambda kind, text: kind(text))
+            value = msgspec.convert(entry["value"], shape, dec_hook=_revived)
             # Of the converted value, so that a field that was dropped or defaulted shows.
             return value if entry["checksum"] == digest(key, _as_json(value)) else None
         except (OSError, ValueError, KeyError, TypeError, msgspec.ValidationError):
@@ -69,3 +69,8 @@ class Shelf:
 
 def _as_json(value: object) -> Any:
     return msgspec.to_builtins(value, enc_hook=os.fspath)
+
+
+def _revived(kind: type, stored: object) -> object:
+    """msgspec asks for the types that it does not know: a path, and `object` for any value."""
+    return stored if kind is object else kind(stored)

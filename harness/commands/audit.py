@@ -8,13 +8,13 @@ from harness.commands.options import json_option, shared_options
 from harness.corpus.workspace import BUNDLED, Workspace
 from harness.corpus.yanked import read_yanks
 from harness.expectations.affected import Answer
-from harness.expectations.bug_history import histories_of
 from harness.expectations.libraries.table import LibraryTable
 from harness.plan.options import Options
 from harness.reports.answers.audit import audit_json, audit_lines
 from harness.reports.console import say_all, say_json
 from harness.workflows.audit.compatibility import compatibility, names_to_find
 from harness.workflows.audit.findings import Audit, audit, libraries_of
+from harness.workflows.audit.known_bugs import known_bugs
 from harness.workflows.audit.targets import read_targets
 from harness.workflows.audit.upgrade import least_upgrade
 from harness.workflows.audit.usage import Usage, find_usage
@@ -28,8 +28,9 @@ EXIT_CODES = {Answer.CLEAR: 0, Answer.AFFECTED: 1, Answer.UNDECIDED: 3}
     "--source",
     type=click.Path(path_type=Path),
     metavar="DIR",
-    help="Check this code for removed names, and put its functions' bugs first.",
+    help="Check this code for removed names, and show the bugs that it is likely to meet.",
 )
+@click.option("--all", "show_all", is_flag=True, help="Show every finding in full.")
 @click.option("--verify", is_flag=True, help="Run the cases found, and the undecided ones.")
 @click.option("--ignore", multiple=True, metavar="CASE", help="Leave this bug out. Repeatable.")
 @shared_options(only=["bundled"])
@@ -37,6 +38,7 @@ EXIT_CODES = {Answer.CLEAR: 0, Answer.AFFECTED: 1, Answer.UNDECIDED: 3}
 def command(
     targets: tuple[str, ...],
     source: Path | None,
+    show_all: bool,
     verify: bool,
     ignore: tuple[str, ...],
     shared: Options,
@@ -50,7 +52,7 @@ def command(
     """
     workspace = Workspace.of_known_bugs(shared.bundled)
     ignored = [path.stem for pattern in ignore for path in workspace.match(pattern)]
-    histories = histories_of(workspace.select())
+    histories = known_bugs(workspace)
     target = read_targets(targets, libraries_of(histories))
     apis = {api for history in histories for api in history.info.apis}
     table = LibraryTable.find()
@@ -66,7 +68,7 @@ def command(
         # It holds nothing from a run, and an editor must be able to open its places.
         say_json(answer, verbatim=answer)
     else:
-        say_all(audit_lines(found, fit, upgrade, workspace))
+        say_all(audit_lines(found, fit, upgrade, workspace, show_all=show_all))
     return EXIT_CODES[Answer.AFFECTED if fit.is_broken else found.verdict]
 
 

@@ -78,6 +78,8 @@ class Mark:
     names: tuple[str, ...] = ()
     sign: str = ""
     value: Value = 0
+    # Of `dtype` and `number`, the arguments to look in. With none, all are.
+    within: tuple[str, ...] = ()
 
     def accepts(self, literal: object) -> bool:
         """Whether a value that is written in the code passes the mark's comparison."""
@@ -97,9 +99,11 @@ class Mark:
 
 @cache
 def parse_mark(text: str) -> Mark:
-    """Reads `KIND NAME or NAME SIGN VALUE`. Raises ValueError with the problem and its remedy."""
+    """Reads `KIND NAME or NAME in ARGUMENT SIGN VALUE`. Raises ValueError, with a remedy."""
     before, *comparison = re.split(r"(==|!=|<=|>=|<|>)", text, maxsplit=1)
-    word, _, rest = " ".join(before.split()).partition(" ")
+    before, _, places = " ".join(before.split()).partition(" in ")
+    word, _, rest = before.partition(" ")
+    within = tuple(places.split(" or ")) if places else ()
     if word.lower() not in list(Kind):
         raise ValueError(f"{text!r} is no kind of mark; {suggest(word, map(str, Kind))}")
     kind, names = Kind(word.lower()), tuple(rest.split(" or ")) if rest else ()
@@ -108,19 +112,20 @@ def parse_mark(text: str) -> Mark:
         is_whole = bool(comparison) and not names
     else:
         is_whole = bool(names) and (kind is Kind.ARGUMENT or not comparison)
-    if not is_whole:
+    if not is_whole or (within and kind not in (Kind.DTYPE, Kind.NUMBER)):
         raise ValueError(f"{text!r} is not a whole mark; {remedy}")
     known = {Kind.UNDER: TRANSFORMATIONS, Kind.WITH: SETTINGS}.get(kind)
     for name in names:
         if known and name not in known:
             raise ValueError(f"{name!r} cannot follow {word!r}; {suggest(name, known)}")
-        is_place = kind is Kind.ARGUMENT and re.fullmatch(r"[1-9]\d?|\*", name)
-        if not (known or is_place or name.isidentifier()):
+    for name in () if known else (*names, *within):
+        is_place = (kind is Kind.ARGUMENT or name in within) and re.fullmatch(r"[1-9]\d?|\*", name)
+        if not (is_place or name.isidentifier()):
             raise ValueError(f"{name!r} in {text!r} is not a name; {remedy}")
     if not comparison:
-        return Mark(text, kind, names)
+        return Mark(text, kind, names, within=within)
     sign, value = comparison
-    return Mark(text, kind, names, sign, _parse_value(value.strip(), remedy))
+    return Mark(text, kind, names, sign, _parse_value(value.strip(), remedy), within)
 
 
 def _parse_value(text: str, remedy: str) -> Value:

@@ -98,6 +98,13 @@ def judge(history: BugHistory, setup: AskedVersions) -> Judgement:
     )
 
 
+def scenarios_not_clear(history: BugHistory, setup: AskedVersions) -> list[str]:
+    """The bug scenarios that these versions have, or else those that they may have."""
+    answers = {n: _judge_scenario(history, n, setup).answer for n in history.named(Role.BUG)}
+    affected = [name for name, answer in answers.items() if answer is Answer.AFFECTED]
+    return affected or [name for name, answer in answers.items() if answer is Answer.UNDECIDED]
+
+
 def working_workarounds(history: BugHistory, setup: AskedVersions) -> list[str]:
     """The workarounds seen to pass beside the bug, unless a rule or a run says they fail here."""
     beside = [

@@ -115,3 +115,27 @@ def _any_value(_: type) -> dict[str, object]:
 def recorded_results(snapshot: Path) -> list[Result]:
     """The results of a corpus's last full run; none where it keeps no snapshot."""
     return read_run(snapshot).results if snapshot.exists() else []
+
+
+class RecordedFailure(msgspec.Struct):
+    """The few fields of a result that say what a bug did. They decode faster than all."""
+
+    case: str
+    scenario: str
+    status: str
+    detail: str = ""
+    packages: dict[str, str] = {}
+
+
+class _Failures(msgspec.Struct):
+    results: list[RecordedFailure]
+
+
+def recorded_failures(snapshot: Path) -> list[RecordedFailure]:
+    """The results of a snapshot that reproduced a bug; none where it cannot be read."""
+    try:
+        results = msgspec.json.decode(snapshot.read_bytes(), type=_Failures).results
+    except (OSError, ValueError, RecursionError):
+        # They only illustrate an answer, which stands without them.
+        return []
+    return [result for result in results if result.status == Status.REPRODUCED]

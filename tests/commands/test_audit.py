@@ -8,6 +8,8 @@ import venv
 import pytest
 from packaging.version import Version
 
+from harness.expectations.defects import defects_among
+
 from support.corpus import HISTORIES
 
 FOCAL = "optax_1267_focal_loss_nan_gradient"
@@ -71,7 +73,8 @@ def test_no_finding_is_not_called_safe(project, audit):
     found = by_case(audit("optax==0.2.5")["findings"])
     ignoring = [word for id in found for word in ("--ignore", id)]
     said = project.jaxbugs("audit", "optax==0.2.5", *ignoring, code=0).stdout
-    assert f"none of the {len(HISTORIES) - len(found)} known bugs" in said and "safe" not in said
+    others = defects_among(history for id, history in HISTORIES.items() if id not in found)
+    assert f"none of the {len(others)} known bugs" in said and "safe" not in said
     assert "pytest" in audit(sys.executable)["packages"]
     assert "pytest" in audit(env={"VIRTUAL_ENV": sys.prefix})["packages"]
 
@@ -139,6 +142,24 @@ def test_source_puts_used_apis_first_and_hides_none(project, audit):
     assert not any(each["used_at"] for each in others)
     assert set(by_case(plain["findings"])) == set(by_case(sourced["findings"]))
     assert "broken.py:2" in str(sourced["notes"])
+
+
+def test_the_terminal_leads_with_what_is_likely_or_ordinary_and_counts_the_rest(project, audit):
+    def in_full(*arguments):
+        said = project.jaxbugs("audit", "jax==0.6.2", *arguments, code=1).stdout
+        firsts = (line.partition(" ")[0] for line in said.splitlines())
+        return said, [word for word in firsts if word in HISTORIES]
+
+    project.write("a.py", "import jax\njax.grad(lambda m: jax.numpy.ldexp(m, 3))\njax.nn.softmax")
+    findings = by_case(audit("jax==0.6.2", "--source", "a.py", code=1)["findings"])
+    assert (findings[LDEXP]["relevance"], findings[LDEXP]["marked_at"]) == ("likely", ["a.py:2"])
+    said, shown = in_full("--source", "a.py")
+    assert shown == [LDEXP] and f"Not shown: {len(findings) - 1} findings" in said
+    assert "likely:     under grad" in said and "(on jax 0.6.2)" in said
+    said, shown = in_full("--source", "a.py", "--all")
+    assert set(shown) == set(findings) and shown[0] == LDEXP and "possible:   not seen" in said
+    ordinary = {id for id, each in findings.items() if each["trigger"] == "ordinary"}
+    assert set(in_full()[1]) == ordinary
 
 
 def test_verify_settles_what_lies_between_two_runs(project):

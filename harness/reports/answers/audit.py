@@ -1,12 +1,12 @@
 """An audit, as text and as JSON."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from harness.corpus.workspace import Workspace
 from harness.expectations.affected import Answer
 from harness.expectations.bug_history import BugHistory
+from harness.expectations.defects import defects_among
 from harness.reports.answers.audit_compatibility import (
     broken_lines,
     broken_summary,
@@ -16,18 +16,16 @@ from harness.reports.answers.audit_compatibility import (
     name_lines,
     names_json,
 )
+from harness.reports.answers.audit_findings import finding_lines, tell_reason, undecided_lines
 from harness.reports.answers.audit_notes import tell_corpus, tell_note, tell_unread
-from harness.reports.bug_history import rating_as_json, tell, tell_ground
-from harness.reports.wording import count, first_line, join
+from harness.reports.bug_history import rating_as_json, tell, tell_uncounted
+from harness.reports.wording import count, join
 from harness.workflows.audit.compatibility import Compatibility
 from harness.workflows.audit.findings import Audit, AuditEntry
 from harness.workflows.audit.notes import Why, Yanked
+from harness.workflows.audit.relevance.matching import Sighting
 from harness.workflows.audit.upgrade import Upgrade
 
-MAX_UNDECIDED = 12
-MAX_USES = 5
-# Tags of bugs that the versions alone do not decide.
-CAVEATS = {"processor": "It depends on the processor.", "flaky": "It shows in some runs only."}
 VERDICTS = {
     Answer.AFFECTED: "findings",
     Answer.UNDECIDED: "cannot tell",
@@ -36,9 +34,9 @@ VERDICTS = {
 
 
 def audit_lines(
-    found: Audit, fit: Compatibility, upgrade: Upgrade, corpus: Workspace
+    found: Audit, fit: Compatibility, upgrade: Upgrade, corpus: Workspace, *, show_all: bool = False
 ) -> Iterator[str]:
-    findings, undecided = found.answered(Answer.AFFECTED), found.answered(Answer.UNDECIDED)
+    """What cannot work, the findings that matter, a count of the rest, and the way out."""
     if fit.is_broken:
         yield from broken_lines(fit)
         yield ""
@@ -47,12 +45,8 @@ def audit_lines(
     if deprecated := list(deprecated_lines(fit)):
         yield ""
         yield from deprecated
-    for entry in findings:
-        yield ""
-        yield from _finding_lines(entry, found)
-    if undecided:
-        yield "\nUndecided:"
-        yield from _undecided_lines(found)
+    yield from finding_lines(found, corpus, show_all=show_all)
+    yield from undecided_lines(found, show_all=show_all)
     yield ""
     if fit.is_broken:
         yield broken_summary(fit)
@@ -89,17 +83,21 @@ def _notes(found: Audit) -> Iterator[str]:
 
 
 def headline(found: Audit) -> str:
-    findings, undecided = found.answered(Answer.AFFECTED), found.answered(Answer.UNDECIDED)
-    silent = sum(entry.history.is_silent for entry in findings)
-    known = count(found.known - len(found.ignored), "known bug")
+    """The answer in a sentence or two. It counts distinct defects."""
+    findings = [entry.history for entry in found.answered(Answer.AFFECTED)]
+    defects = defects_among(findings)
+    silent = len(defects_among(history for history in findings if history.is_silent))
+    undecided = defects_among(entry.history for entry in found.answered(Answer.UNDECIDED)) - defects
+    known = count(found.known_defects, "known bug")
     if found.verdict is Answer.UNDECIDED:
         why = "not all that may be installed was audited"
         if names := [each.package for each in found.target.doubts]:
             why = f"no one version of {join(names)} was read"
         return f"Cannot tell which of the {known} you have: {why}."
-    text = f"Found {len(findings) or 'none'} of the {known}"
+    text = f"Found {len(defects) or 'none'} of the {known}"
     text += f", {silent} of them silent wrong results" if silent else ""
-    return text + (f"; {len(undecided)} undecided." if undecided else ".")
+    text += f"; {len(undecided)} undecided." if undecided else "."
+    return f"{text} {tell_uncounted(len(findings) - len(defects))}".strip()
 
 
 def audit_json(
@@ -140,14 +138,14 @@ def audit_json(
 
 
 def _entry_json(entry: AuditEntry, found: Audit) -> dict[str, object]:
-    history, info = entry.history, entry.history.info
+    history, info, sighting = entry.history, entry.history.info, entry.sighting or Sighting()
     return {
         "case": info.id,
         "title": info.title,
         "issue": info.issue,
         "tags": info.tags,
         "evidence": entry.judgement.basis or None,
-        "reason": _reason(entry, found),
+        "reason": tell_reason(entry, found),
         "story": tell(history),
         "fixed_in": {name: str(version) for name, version in history.fixed_in.items()},
         "workarounds": [
@@ -156,53 +154,10 @@ def _entry_json(entry: AuditEntry, found: Audit) -> dict[str, object]:
         ],
         **rating_as_json(info.rating),
         "used_at": list(dict.fromkeys(map(str, entry.uses))),
+        "relevance": entry.relevance,
+        "marked_at": list(dict.fromkeys(map(str, sighting.marked))),
+        "missing_marks": [mark.text for mark in sighting.missing],
     }
-
-
-def _finding_lines(entry: AuditEntry, found: Audit) -> Iterator[str]:
-    history, info = entry.history, entry.history.info
-    yield f"{info.id}{'  (silent wrong result)' if history.is_silent else ''}"
-    caveats = [CAVEATS[tag] for tag in info.tags if tag in CAVEATS]
-    yield f"  {' '.join([info.title, *caveats])}"
-    if entry.uses:
-        yield f"  used at:    {_places(entry)}"
-    yield f"  {entry.judgement.basis + ':':11} {_reason(entry, found)}"
-    yield f"  history:    {tell(history)}"
-    for name in entry.workarounds:
-        variables = "".join(f", with {k}={v}" for k, v in history.scenario(name).env.items())
-        yield f"  workaround: {name}{variables}"
-        yield from (f"  {line}".rstrip() for line in history.code_of(name).split("\n")[1:])
-    if info.issue:
-        yield f"  report:     {info.issue}"
-
-
-def _reason(entry: AuditEntry, found: Audit) -> str:
-    unread = found.target.unread
-    loose = {name: tell_unread(unread[name]) for name in entry.judgement.names if name in unread}
-    parts = [tell_ground(entry.judgement, loose)]
-    if entry.verified:
-        status, detail = entry.verified
-        parts.append(f"{status} when run here" + (f": {first_line(detail)}" if detail else ""))
-    return "; ".join(filter(None, parts))
-
-
-def _undecided_lines(found: Audit) -> Iterator[str]:
-    by_reason: dict[str, list[AuditEntry]] = defaultdict(list)
-    for entry in found.answered(Answer.UNDECIDED):
-        by_reason[_reason(entry, found)].append(entry)
-    for reason, entries in by_reason.items():
-        yield f"  {reason}:"
-        # Those that the user's code uses come first, and are never cut.
-        shown = max(MAX_UNDECIDED, sum(bool(entry.uses) for entry in entries))
-        for entry in entries[:shown]:
-            used = f" (used at {_places(entry)})" if entry.uses else ""
-            yield f"    {entry.history.info.id}{used}"
-        if entries[shown:]:
-            yield f"    and {len(entries[shown:])} more, which --json lists"
-
-
-def _places(entry: AuditEntry) -> str:
-    return join(list(dict.fromkeys(map(str, entry.uses))), MAX_USES)
 
 
 def _upgrade_lines(upgrade: Upgrade) -> Iterator[str]:

@@ -6,15 +6,20 @@ from dataclasses import dataclass
 from harness.corpus.yanked import Yanks
 from harness.expectations.affected import (
     Answer,
+    AskedVersions,
     Ground,
     Judgement,
     applies,
     judge,
+    scenarios_not_clear,
     working_workarounds,
 )
 from harness.expectations.bug_history import BugHistory
+from harness.expectations.defects import defects_among
+from harness.expectations.ranking import Relevance
 from harness.verdict.status import Status
 from harness.workflows.audit.notes import NoKnownPackage, Note, OnlyCpuRuns, Yanked, leaves_doubt
+from harness.workflows.audit.relevance.matching import Code, Sighting
 from harness.workflows.audit.targets import Target
 from harness.workflows.audit.usage import Usage, Use
 
@@ -24,9 +29,20 @@ class AuditEntry:
     history: BugHistory
     judgement: Judgement
     workarounds: list[str]
-    uses: list[Use]
+    # Its bug scenarios that these versions have, or may have.
+    scenarios: list[str]
+    # None where no code was given.
+    sighting: Sighting | None
     # With --verify, how its bug scenarios ended here, and the first one's detail that did not pass.
     verified: tuple[Status, str] | None = None
+
+    @property
+    def uses(self) -> list[Use]:
+        return self.sighting.uses if self.sighting else []
+
+    @property
+    def relevance(self) -> Relevance | None:
+        return self.sighting.relevance if self.sighting else None
 
 
 @dataclass(frozen=True)
@@ -34,7 +50,9 @@ class Audit:
     target: Target
     # One for each known bug of these packages, the most pressing first.
     entries: list[AuditEntry]
+    # The number of cases, and that of the distinct defects that are not ignored.
     known: int
+    known_defects: int
     ignored: list[str]
     notes: list[Note]
 
@@ -80,16 +98,7 @@ def audit(
     backends = {each.where.backend for history in kept for each in history.observations}
     if setup.backend != "cpu" and backends <= {"cpu"}:
         notes.append(OnlyCpuRuns(setup.backend))
-    entries = [
-        AuditEntry(
-            history,
-            judge(history, setup),
-            working_workarounds(history, setup),
-            [use for use in usage.uses if use.api in history.info.apis and not use.is_import],
-        )
-        for history in kept
-        if applies(history, setup)
-    ]
+    judged = [(history, judge(history, setup)) for history in kept if applies(history, setup)]
     for history in kept:
         may_apply = target.is_partial and any(map(setup.has, set(history.packages) - {"jax"}))
         if (
@@ -97,10 +106,29 @@ def audit(
             and not applies(history, setup)
             and judge(history, setup).answer is not Answer.CLEAR
         ):
-            judgement = Judgement(Ground.NEEDS_LIBRARY, names=[history.library])
-            entries.append(AuditEntry(history, judgement, [], []))
-    entries.sort(key=lambda entry: (not entry.uses, not entry.history.is_silent))
-    return Audit(target, entries, len(histories), list(ignored), notes)
+            judged.append((history, Judgement(Ground.NEEDS_LIBRARY, names=[history.library])))
+    entries = _entries(judged, setup, usage)
+    return Audit(target, entries, len(histories), len(defects_among(kept)), list(ignored), notes)
+
+
+def _entries(
+    judged: Sequence[tuple[BugHistory, Judgement]], setup: AskedVersions, usage: Usage
+) -> list[AuditEntry]:
+    not_clear = [history for history, its in judged if its.answer is not Answer.CLEAR]
+    apis = {api for history in not_clear for api in history.info.apis}
+    code = None if usage.files is None else Code(usage.files, apis)
+    entries = []
+    for history, judgement in judged:
+        is_clear = judgement.answer is Answer.CLEAR
+        scenarios = [] if is_clear else scenarios_not_clear(history, setup)
+        workarounds = working_workarounds(history, setup) if applies(history, setup) else []
+        sighting = code.sighting(history, scenarios) if code else None
+        entries.append(AuditEntry(history, judgement, workarounds, scenarios, sighting))
+    # The order of --json, which is older than the ratings. The terminal goes by `rank`.
+    entries.sort(
+        key=lambda e: (e.relevance is not Relevance.LIKELY, not e.uses, not e.history.is_silent)
+    )
+    return entries
 
 
 def _yanked(target: Target, yanks: Yanks) -> Iterator[Note]:

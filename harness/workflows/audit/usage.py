@@ -33,16 +33,28 @@ class Use:
         return f"{self.file}:{f'cell {self.cell}:' if self.cell else ''}{self.line}"
 
 
+@dataclass(frozen=True, eq=False)
+class SourceFile:
+    path: Path
+    # By the number of a notebook's code cell; a script is cell 0.
+    cells: dict[int, ast.Module]
+    aliases: dict[str, set[str]]
+
+
 @dataclass(frozen=True)
 class Usage:
     uses: list[Use] = field(default_factory=list)
     unread: list[UnreadSource] = field(default_factory=list)
+    # Those that mention a package that was looked for. None where no code was given.
+    files: list[SourceFile] | None = None
 
 
 def find_usage(root: Path, apis: Collection[str]) -> Usage:
+    """Reads the scripts and notebooks below a folder, or one file. Raises InputError."""
     if not root.exists():
         raise InputError(f"--source: {root} does not exist; name a folder of your code.")
-    usage = Usage()
+    files: list[SourceFile] = []
+    usage = Usage(files=files)
     packages = {api.partition(".")[0] for api in apis}
     for path in _files(root):
         try:
@@ -55,7 +67,8 @@ def find_usage(root: Path, apis: Collection[str]) -> Usage:
             usage.unread.append(UnreadSource(str(error)))
             continue
         aliases = _aliases(trees)
-        for cell, tree in enumerate(trees, 1 if is_notebook else 0):
+        files.append(SourceFile(path, dict(enumerate(trees, 1 if is_notebook else 0)), aliases))
+        for cell, tree in files[-1].cells.items():
             named = [(node, name) for node, name in _named_in(tree, aliases) if name in apis]
             guarded = guarded_nodes(tree) if named else set()
             uses = {
@@ -80,7 +93,7 @@ def _named_in(
     for node in ast.walk(tree):
         if isinstance(node, ast.Name | ast.Attribute):
             if isinstance(node.ctx, ast.Load):
-                yield from ((node, name) for name in _meanings(node, aliases))
+                yield from ((node, name) for name in meanings(node, aliases))
         elif isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and not node.level):
             module = [node.module or ""] if isinstance(node, ast.ImportFrom) else []
             for alias in node.names:
@@ -125,11 +138,12 @@ def _aliases(trees: list[ast.Module]) -> dict[str, set[str]]:
                     aliases[each.asname or each.name].add(meaning)
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
                 # Capped, since `a = a.b` would double them each time.
-                aliases[name].update(list(_meanings(value, aliases))[:10])
+                aliases[name].update(list(meanings(value, aliases))[:10])
     return aliases
 
 
-def _meanings(node: ast.expr, aliases: dict[str, set[str]]) -> Iterator[str]:
+def meanings(node: ast.expr, aliases: dict[str, set[str]]) -> Iterator[str]:
+    """The dotted names that an expression may stand for, by the imports of its file."""
     suffix = ""
     while isinstance(node, ast.Attribute):
         suffix = f".{node.attr}{suffix}"

@@ -1,0 +1,1 @@
+"""Whether some code has the marks of a bug's trigger. The code is read, never run."""
