@@ -21,6 +21,7 @@ COMMAND_GROUPS = {
         "list",
         "pinpoint",
         "run",
+        "upgrade",
         "explain",
         "clean",
     ),

@@ -9,7 +9,7 @@ import os
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -83,7 +83,7 @@ class Checkouts:
             is_alike = others == last.others and last.copied.keys() <= stamps.keys()
             if is_alike and (build := _edited(last.wheel, project, last.copied)):
                 return build
-        copy = self._copy(project)
+        copy = self.copy(project)
         wheel = self._build(copy, python)
         # Compiled code has unknown inputs.
         if "-none-any" not in wheel.name:
@@ -135,7 +135,8 @@ class Checkouts:
                     stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
                     yield path[len(str(project)) + 1 :], stamp
 
-    def _copy(self, project: Path) -> Path:
+    def copy(self, project: Path, copy_file: Callable[[str, str], object] = shutil.copy2) -> Path:
+        """A copy for this command, with its git history and without its environments."""
         copy = self._new_folder() / (project.name or "source")
         if (project / ".git").exists():
             clone = ("clone", "--quiet", "--shared", "--no-checkout", ".", str(copy))
@@ -145,6 +146,7 @@ class Checkouts:
             project,
             copy,
             ignore=lambda folder, names: self._left_out(project, str(folder), names),
+            copy_function=copy_file,
             dirs_exist_ok=True,
             ignore_dangling_symlinks=True,
         )

@@ -1,6 +1,7 @@
 """The releases of a package, with their dates, yanks and Pythons, from the user's index."""
 
 import contextlib
+import hashlib
 import os
 import re
 import ssl
@@ -79,7 +80,36 @@ class Index:
                 raise
             return stored
 
+    def download_source(self, package: str, version: str, folder: Path) -> Path:
+        """Puts a release's source archive into the folder."""
+        files = [file for file in self._all_files(package) if file.package_type == "sdist"]
+        file = next((each for each in files if _version_of(each) == Version(version)), None)
+        if file is None:
+            raise HarnessError(f"{package} {version} has no source archive; name its repository")
+        try:
+            content = self._content(file.url)
+        except OSError as error:
+            reason = type(error).__name__
+            raise HarnessError(f"{file.filename} could not be fetched ({reason})") from None
+        if file.digests.get("sha256") not in (None, hashlib.sha256(content).hexdigest()):
+            raise HarnessError(f"{file.filename} is not the file that the index lists; try again")
+        path = folder / Path(file.filename).name
+        path.write_bytes(content)
+        return path
+
+    def _content(self, url: str) -> bytes:
+        if url.startswith("file:"):
+            return Path(url2pathname(urlsplit(url).path)).read_bytes()
+        response = self._fetcher.get(url, "*/*", "")
+        response.raise_for_status()
+        return response.content
+
     def _fetch(self, package: str, extra_index: str, key: str) -> list[Release]:
+        releases = list(_group(self._all_files(package, extra_index)))
+        self._shelf.put(key, releases)
+        return releases
+
+    def _all_files(self, package: str, extra_index: str = "") -> list["DistributionPackage"]:
         locations = [("--index", extra_index)] if extra_index else []
         locations += self._uv.locations
         files: list[DistributionPackage] = []
@@ -94,9 +124,7 @@ class Index:
         for option, url in locations:
             if option == "--find-links":
                 files += self.files(url, package)
-        releases = list(_group(files))
-        self._shelf.put(key, releases)
-        return releases
+        return files
 
     def files(
         self, url: str, package: str, own: IndexOptions | None = None
@@ -120,7 +148,7 @@ class Index:
                 if "json" in response.headers.get("Content-Type", ""):
                     files = ProjectPage.from_response(response, package).packages
                 else:
-                    files = _files_in_html(response.text, package)
+                    files = _files_in_html(response.text, package, response.url)
         except (OSError, ValueError) as error:
             status = getattr(getattr(error, "response", None), "status_code", None)
             reason = f"HTTP {status}" if status else type(error).__name__
@@ -144,11 +172,11 @@ def _local_page(url: str) -> str:
     )
 
 
-def _files_in_html(html: str, package: str) -> list["DistributionPackage"]:
+def _files_in_html(html: str, package: str, base: str | None = None) -> list["DistributionPackage"]:
     from pypi_simple import DistributionPackage, RepositoryPage
 
     files = []
-    for link in RepositoryPage.from_html(html).links:
+    for link in RepositoryPage.from_html(html, base).links:
         file = DistributionPackage.from_link(link, package)
         # Not in the standard, but uv reads it, so an era made from it can be resolved.
         if uploaded := link.attrs.get("data-upload-time"):
@@ -157,11 +185,17 @@ def _files_in_html(html: str, package: str) -> list["DistributionPackage"]:
     return files
 
 
+def _version_of(file: "DistributionPackage") -> Version | None:
+    with contextlib.suppress(InvalidVersion):
+        return Version(file.version or "")
+    return None
+
+
 def _group(files: list["DistributionPackage"]) -> Iterator[Release]:
     by_version: dict[Version, list[DistributionPackage]] = {}
     for file in files:
-        with contextlib.suppress(InvalidVersion):
-            by_version.setdefault(Version(file.version or ""), []).append(file)
+        if version := _version_of(file):
+            by_version.setdefault(version, []).append(file)
     for version, group in sorted(by_version.items()):
         times = [file.upload_time.astimezone(UTC) for file in group if file.upload_time]
         minors = {int(n) for file in group for n in re.findall(r"-cp3(\d+)-cp", file.filename)}

@@ -16,6 +16,8 @@ from harness.environments.inspection import describe
 from harness.environments.interpreters import Conda, Interpreters
 from harness.environments.model import Environment, Request, Resolution
 from harness.environments.overlay import overlay
+from harness.environments.projects import Projects
+from harness.environments.release_sources import ReleaseSources
 from harness.environments.resolution_cache import ResolutionCache
 from harness.environments.resolver import Resolver
 from harness.environments.store import Store
@@ -49,14 +51,17 @@ class Provider:
         answers = Shelf(cache / "index")
         self._index = Index(uv, answers)
         resolutions = Shelf(cache / "index", "wheels only" if wheels_only else "")
+        checkouts = Checkouts(uv, self._checkouts, fresh)
         self._resolver = Resolver(
             uv,
             self._index,
             interpreters,
             conda,
             ResolutionCache(uv, resolutions, fresh),
-            Checkouts(uv, self._checkouts, fresh),
+            checkouts,
         )
+        self.projects = Projects(uv, interpreters, checkouts)
+        self.release_sources = ReleaseSources(supervisor, self._index, self._checkouts)
         self._store = Store(cache / "environments", uv, interpreters, conda)
         self._once = Once()
 

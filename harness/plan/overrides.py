@@ -15,13 +15,19 @@ def parse_flag(flag: str, parse: Callable[[str], str], text: str) -> str:
         raise InputError(f"{flag}: {error}") from None
 
 
-def _with_variables(cases: Sequence[Case], assignments: Sequence[str]) -> list[Case]:
+def parse_variables(assignments: Sequence[str]) -> dict[str, str]:
+    """The variables of --env."""
     variables = {}
     for assignment in assignments:
         name, equals, value = assignment.partition("=")
         if not name or not equals:
             raise InputError(f"--env: {assignment!r} is not an assignment; write NAME=VALUE.")
         variables[name] = value
+    return variables
+
+
+def _with_variables(cases: Sequence[Case], assignments: Sequence[str]) -> list[Case]:
+    variables = parse_variables(assignments)
     if not variables:
         return list(cases)
     return [

@@ -66,15 +66,16 @@ def say_answer(parts: Iterable[Part], *, err: bool = False) -> None:
 
 def say_json(answer: Mapping[str, object], *, verbatim: Collection[str] = ()) -> None:
     """Prints an answer as JSON. `verbatim` names the fields that a program needs as they are."""
-    fields = {key: value if key in verbatim else _scrubbed(value) for key, value in answer.items()}
+    fields = {key: value if key in verbatim else scrubbed(value) for key, value in answer.items()}
     click.echo(json.dumps(fields, indent=2))
 
 
-def _scrubbed(value: object) -> object:
+def scrubbed(value: object) -> object:
+    """A value for JSON, with every text in it scrubbed."""
     if isinstance(value, Mapping):
-        return {key: _scrubbed(each) for key, each in value.items()}
+        return {key: scrubbed(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_scrubbed, value))
+        return list(map(scrubbed, value))
     return scrub(value) if isinstance(value, str) and not isinstance(value, Enum) else value
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from harness.reports.run.news import NEWS_SENTENCES
@@ -24,6 +25,11 @@ def render_junit(run: Run) -> str:
         suites["run"].append(_run_case("other shards", "skipped", f"only {run.shards[0]} ran here"))
     for result in run.results:
         suites[f"{result.column} ({result.backend})"].append(_test_case(result))
+    return as_xml(suites)
+
+
+def as_xml(suites: Mapping[str, list[Element]]) -> str:
+    """The document with these test cases, by the name of their suite."""
     everything = [case for cases in suites.values() for case in cases]
     root = Element("testsuites", _totals(everything), name="jaxbugs")
     for name, cases in suites.items():

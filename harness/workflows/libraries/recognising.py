@@ -73,15 +73,20 @@ def recognise(table: LibraryTable, text: str) -> Recognised:
     )
 
 
-def _missing_names(table: LibraryTable, text: str, frames: list[str]) -> Iterator[MissingName]:
+def names_missed_in(text: str) -> list[str]:
+    """The names of JAX's that a text says are missing, removed or deprecated."""
     found = [match for pattern in _MISSING_NAMES for match in re.finditer(pattern, text)]
     names = [f"{each['module']}.{each['name']}".replace("jnp.", "jax.numpy.") for each in found]
     names += [f"jax.config.{name}" for name in _OF_THE_CONFIG.findall(text)]
+    return list(dict.fromkeys(names))
+
+
+def _missing_names(table: LibraryTable, text: str, frames: list[str]) -> Iterator[MissingName]:
     outside = [frame for frame in frames if _package_of(frame) not in JAX_PACKAGES]
     frame = next((each for each in reversed(outside) if not each.startswith("<frozen")), "")
     package = _package_of(frame)
     known = table.jax_names
-    for name in dict.fromkeys(names):
+    for name in names_missed_in(text):
         # The last release that lacks it or warns of it is the likeliest to be the user's.
         fates = [
             known.fate(name, each) for each in known.stored.releases if name in known.histories

@@ -1,0 +1,1 @@
+"""The answers of `upgrade` and `downstream`, in every format."""
