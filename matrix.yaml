@@ -46,3 +46,26 @@ profiles:
         jax: latest
         with: [git+https://github.com/google/brax@main]
         cases: [brax_*]
+
+# The libraries whose own tests `nox -s downstream` runs. Without a repository, the tests come from
+# the release's source archive.
+downstream:
+  - name: equinox
+    repository: https://github.com/patrick-kidger/equinox
+    tests: [tests/test_ad.py, tests/test_jit.py, tests/test_vmap.py, tests/test_module.py, tests/test_primitive.py]
+  - name: diffrax
+    repository: https://github.com/patrick-kidger/diffrax
+    tests: [test/test_step_to.py, test/test_term.py, test/test_interpolation.py, test/test_misc.py]
+  - name: jaxopt
+    repository: https://github.com/google/jaxopt
+    tag: jaxopt-v{version}
+    tests: [tests/implicit_diff_test.py, tests/linear_solve_test.py, tests/loop_test.py, tests/tree_util_test.py]
+  - name: brax
+    tests: [brax/math_test.py, brax/base_test.py, brax/scan_test.py, brax/io/mjcf_test.py]
+  - name: optax
+    tests: [optax/tree_utils, optax/_src/numerics_test.py, optax/_src/update_test.py]
+  - name: chex
+    tests: [chex/_src/asserts_test.py, chex/_src/dataclass_test.py]
+  - name: lineax
+    repository: https://github.com/patrick-kidger/lineax
+    tests: [tests/test_solve.py, tests/test_norm.py]

@@ -73,6 +73,13 @@ def libraries(session: nox.Session) -> None:
 
 
 @nox.session
+def downstream(session: nox.Session) -> None:
+    """Run the tests of the libraries in matrix.yaml on the newest JAX and the one before."""
+    install(session)
+    session.run("jaxbugs", "downstream", *session.posargs)
+
+
+@nox.session
 def bench(session: nox.Session) -> None:
     """Time jaxbugs beside the bare scenarios and beside plain nox."""
     install(session, "lint")

@@ -25,7 +25,14 @@ COMMAND_GROUPS = {
         "explain",
         "clean",
     ),
-    "For maintainers of JAX and its libraries": ("check", "bisect", "triage", "reduce", "export"),
+    "For maintainers of JAX and its libraries": (
+        "check",
+        "bisect",
+        "triage",
+        "reduce",
+        "downstream",
+        "export",
+    ),
     "For contributors of cases": ("add", "accept", "lint", "lock", "report"),
 }
 COMMANDS = tuple(name for names in COMMAND_GROUPS.values() for name in names)

@@ -72,8 +72,37 @@ jobs:
           path: libraries/measured
           overwrite: true
 
+  downstream:
+    runs-on: ubuntu-latest
+    timeout-minutes: 330
+    permissions:
+      contents: read
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python -m pip install .
+      - name: Run the libraries' own tests
+        env:
+          SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
+        # A break (1) and a doubt (3) are for the page to show.
+        run: jaxbugs downstream --to nightly --budget 14400 --shard "$SHARD" --out downstream || [[ $? == [13] ]]
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
+        with:
+          name: downstream-${{ matrix.shard }}
+          path: downstream
+          overwrite: true
+
   report:
-    needs: [cpu, libraries]
+    needs: [cpu, libraries, downstream]
     # A shard that died must be named in the report, not stop it.
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
@@ -99,6 +128,13 @@ jobs:
         with:
           name: libraries
           path: libraries/measured
+      # Or else a lost shard would leave the checkout's old answers on the page.
+      - run: rm -f libraries/downstream/*.json
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: downstream-*
+          path: libraries/downstream
+          merge-multiple: true
       - name: Take the GPU's results, if they are ready
         if: vars.JAXBUGS_GPU_RUNNER != ''
         env:

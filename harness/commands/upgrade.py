@@ -31,6 +31,15 @@ class _PassingOn(click.Command):
         return [*super().collect_usage_pieces(ctx), "[-- PYTEST_ARGS]"]
 
 
+target_option = click.option(
+    "--to",
+    "last",
+    default=LATEST,
+    metavar="V",
+    help="A release, or `nightly`. Default: the newest release.",
+)
+
+
 def time_options(command: Command) -> Command:
     """Adds --budget and --timeout."""
     for option in (
@@ -61,7 +70,7 @@ def time_options(command: Command) -> Command:
     metavar="V",
     help="The JAX that it works with. Default: that of its lock or its environment.",
 )
-@click.option("--to", "last", default=LATEST, metavar="V", help="Default: the newest release.")
+@target_option
 @click.option(
     "--out",
     type=click.Path(path_type=Path),

@@ -1,4 +1,4 @@
-"""Reads matrix.yaml: which JAX releases and backends, in named profiles."""
+"""Reads matrix.yaml: which JAX releases and backends, in named profiles, and which libraries."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -9,11 +9,19 @@ import yaml
 from harness.basics.errors import InputError, suggest
 from harness.basics.files import read_input, refuse_invisible
 from harness.corpus.conditions import BACKENDS, parse_backend
-from harness.corpus.fields import Fields, Keys, parse_column_name, parse_package, parse_python
+from harness.corpus.fields import (
+    Fields,
+    Keys,
+    parse_column_name,
+    parse_package,
+    parse_python,
+    parse_requirement,
+)
 
 DEFAULT_PROFILE = "default"
 COLUMN_KEYS = ("name", "jax", "with", "index", "pre", "python", "cases", "package", "versions")
 PROFILE_KEYS = ("jax", "backends", "first", "choose_from")
+DOWNSTREAM_KEYS = ("name", "repository", "tag", "tests", "with")
 MAX_COLUMNS = 500
 MAX_NESTING = 20
 MAX_VALUES = 50_000
@@ -55,9 +63,23 @@ class Profile:
 
 
 @dataclass(frozen=True)
+class Downstream:
+    """A library whose own tests `jaxbugs downstream` runs."""
+
+    name: str
+    # Where its tests come from, and a release's tag there. Empty for its source archive.
+    repository: str = ""
+    tag: str = ""
+    # pytest's arguments.
+    tests: tuple[str, ...] = ()
+    extras: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Matrix:
     path: Path
     profiles: dict[str, Profile]
+    downstream: tuple[Downstream, ...] = ()
 
     def profile(self, name: str) -> Profile:
         if name not in self.profiles:
@@ -70,7 +92,7 @@ class Matrix:
 
 
 def load_matrix(path: Path) -> Matrix:
-    top = _read_yaml(path).only((*PROFILE_KEYS, "profiles"))
+    top = _read_yaml(path).only((*PROFILE_KEYS, "profiles", "downstream"))
     default = _read_profile(top, BACKENDS)
     profiles = {DEFAULT_PROFILE: default}
     for name, table in top["profiles"].entries().items():
@@ -80,7 +102,32 @@ def load_matrix(path: Path) -> Matrix:
     for table in (top, *top["profiles"].entries().values()):
         if (name := table["choose_from"].text()) and name not in profiles:
             table["choose_from"].fail(f"no profile {name!r}; {suggest(name, profiles)}")
-    return Matrix(path, profiles)
+    downstream: dict[str, Downstream] = {}
+    for item in top["downstream"].items():
+        library = _read_downstream(item)
+        if downstream.setdefault(library.name, library) is not library:
+            item.fail(f"{library.name} is listed twice; keep one.")
+    return Matrix(path, profiles, tuple(downstream.values()))
+
+
+def _read_downstream(item: Fields) -> Downstream:
+    if isinstance(item.value, str):
+        return Downstream(item.parsed(parse_package))
+    item.only(DOWNSTREAM_KEYS)
+    if not item["name"].present:
+        item.fail("this library has no 'name'; add that of its package.")
+    repository, tag = item["repository"].text().strip(), item["tag"].text().strip()
+    if tag and not repository:
+        item["tag"].fail("a tag needs a 'repository'; add one, or leave the tag out.")
+    if tag and "{version}" not in tag:
+        item["tag"].fail("the tag must follow the release; write one like 'v{version}'.")
+    return Downstream(
+        name=item["name"].parsed(parse_package),
+        repository=repository,
+        tag=(tag or "v{version}") if repository else "",
+        tests=item["tests"].each(str, or_one=True),
+        extras=item["with"].each(parse_requirement, or_one=True),
+    )
 
 
 def _read_profile(table: Fields, default_backends: tuple[str, ...]) -> Profile:

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from harness.basics.files import digest
 from harness.environments.checkouts import Checkouts
 from harness.environments.interpreters import Interpreters
 from harness.environments.model import Environment

@@ -7,7 +7,7 @@ from support.paths import REPOSITORY
 
 
 def test_the_report_waits_for_no_gpu():
-    assert JOBS["report"]["needs"] == ["cpu", "libraries"]
+    assert JOBS["report"]["needs"] == ["cpu", "libraries", "downstream"]
     assert {job["runs-on"] for job in JOBS.values()} == {"ubuntu-latest"}
 
 

@@ -65,7 +65,7 @@ def _repacked(name):
         record = next(str(file) for file in installed.files if file.name == "RECORD")
         rows = [f"{file},sha256={file.hash.value},{file.size}" for file in files]
         archive.writestr(record, "\n".join([*rows, f"{record},,"]))
-    return f"{name}-{installed.version}-py3-none-any.whl", buffer.getvalue()
+    return f"{name.replace('-', '_')}-{installed.version}-py3-none-any.whl", buffer.getvalue()
 
 
 def _hash(text):
@@ -113,7 +113,8 @@ class LocalIndex:
 
     def publish_pytest(self):
         """The real one that runs these tests, with what it needs."""
-        for name in ("pytest", "pluggy", "iniconfig", "packaging", "pygments"):
+        names = ("pytest", "pluggy", "iniconfig", "packaging", "pygments")
+        for name in (*names, "pytest-xdist", "execnet"):
             self._add(name, *_repacked(name), "2024-01-01")
 
     def _add(self, name, filename, data, date, yanked=False, requires_python=None):

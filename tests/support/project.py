@@ -28,6 +28,8 @@ def build_wheel(folder, config_settings=None, metadata_directory=None):
     pathlib.Path("left-by-the-build").touch()
     pathlib.Path(folder, name).write_bytes(data)
     return name
+
+build_editable = build_wheel
 """
 
 

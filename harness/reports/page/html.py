@@ -11,6 +11,7 @@ from harness.expectations.libraries.table import LibraryTable
 from harness.expectations.search_index import GITHUB_THREAD
 from harness.reports import wording
 from harness.reports.output_diff import printed_versions
+from harness.reports.page.downstream import downstream_section
 from harness.reports.page.headline import headline_of, histories_in, newest_column
 from harness.reports.page.libraries import library_section
 from harness.reports.page.payload import pack_payload
@@ -50,6 +51,7 @@ def render_page(run: Run, in_progress: bool = False) -> str:
         payload=pack_payload(run, tables, histories),
         # A page of the user's own scripts is no place for it.
         libraries=library_section(LibraryTable.find()) if any(c.issue for c in cases) else None,
+        downstream=downstream_section() if any(c.issue for c in cases) else None,
         wording=wording,
         looks={status: wording.look_of(status) for status in GRAVEST_FIRST},
         summarize_case=summarize_case,

@@ -1,6 +1,5 @@
 """An upgrade's answer as JSON. docs/reference/schemas/upgrade.schema.json describes it."""
 
-import math
 from dataclasses import asdict
 
 from harness.reports.upgrade.sentences import headline, remedies
@@ -67,8 +66,8 @@ def _break(answer: Upgrade, found: Break) -> dict[str, object]:
         "companions": list(map(_move, found.companions)),
         "after": found.after,
         "restored_by": [{restoring.variable: restoring.value}] if restoring else [],
-        "difference": gap and _finite(gap.difference),
-        "tolerance": gap and _finite(gap.allowed),
+        "difference": gap and gap.difference,
+        "tolerance": gap and gap.allowed,
         "at": at,
     }
 
@@ -85,7 +84,3 @@ def _error(error: Error) -> dict[str, object]:
 
 def _move(move: Move) -> dict[str, object]:
     return {"package": move.package, "from": move.before or None, "to": move.after or None}
-
-
-def _finite(number: float) -> float | None:
-    return number if math.isfinite(number) else None

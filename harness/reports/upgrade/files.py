@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
@@ -22,7 +22,7 @@ MAX_CHARACTERS = 60_000
 
 def write_upgrade(answer: Upgrade, out: Path) -> list[Path]:
     data = json.dumps(scrubbed(upgrade_json(answer)), indent=2) + "\n"
-    texts = render_markdown(answer), render_junit([answer]), data
+    texts = render_markdown(answer), render_junit(answer), data
     contents = {out / name: text for name, text in zip(UPGRADE_FILES, texts, strict=True)}
     return list(write_own(contents).values())
 
@@ -31,17 +31,17 @@ def quoted(text: str) -> str:
     return code(text, 400)
 
 
-def render_markdown(answer: Upgrade, level: int = 2, limit: int = MAX_CHARACTERS) -> str:
-    """`level` is that of its first heading. Sections past `limit` characters are left out."""
-    blocks = [f"{'#' * level} {sentences.headline(answer, quoted)}"]
+def render_markdown(answer: Upgrade) -> str:
+    """Sections that a comment has no room for are left out."""
+    blocks = [f"## {sentences.headline(answer, quoted)}"]
     blocks += sentences.lead(answer, quoted)
     for section in sentences.sections(answer, quoted):
-        parts = [f"{'#' * (level + 1)} {section.title}"]
+        parts = [f"### {section.title}"]
         parts.append("\n".join(f"- {line}" for line in section.lines))
         if section.code:
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", section.code))])
             parts.append(f"{fence}python\n{section.code}\n{fence}")
-        if sum(map(len, (*blocks, *parts))) > limit:
+        if sum(map(len, (*blocks, *parts))) > MAX_CHARACTERS:
             blocks.append("The rest is too long for this summary; the JSON has all.")
             break
         blocks += parts
@@ -49,9 +49,9 @@ def render_markdown(answer: Upgrade, level: int = 2, limit: int = MAX_CHARACTERS
     return scrub("\n\n".join(filter(None, blocks))) + "\n"
 
 
-def render_junit(answers: Sequence[Upgrade]) -> str:
+def render_junit(answer: Upgrade) -> str:
     """A broken test is a failure, and an answer that cannot tell is an error."""
-    return as_xml({f"{a.project} on jax {a.new}": list(_test_cases(a)) for a in answers})
+    return as_xml({f"{answer.project} on jax {answer.new}": list(_test_cases(answer))})
 
 
 def _test_cases(answer: Upgrade) -> Iterator[Element]:

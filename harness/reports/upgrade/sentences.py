@@ -3,12 +3,12 @@
 Each takes `quote`, which marks text that came from the project or a run as not ours.
 """
 
-import math
 import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from harness.basics.scrubbing import scrub
 from harness.corpus.script import distribution_of
 from harness.expectations.libraries.jax_names import NameFate
 from harness.plan.releases import is_version
@@ -48,12 +48,12 @@ class Section:
 
 
 def plain(text: str) -> str:
-    return first_line(text, 400)
+    return first_line(" ".join(scrub(text).split()), 400)
 
 
 def headline(answer: Upgrade, quote: Quote = plain) -> str:
     """The verdict, and what it rests on."""
-    project, new, passed = quote(answer.project), _jax(answer.new, quote), answer.passed_before
+    project, new, passed = quote(answer.project), name_jax(answer.new, quote), answer.passed_before
     if answer.verdict is Verdict.BREAKS:
         broken = sum(len(each.tests) for each in answer.breaks)
         is_located = all(each.first_bad for each in answer.breaks)
@@ -131,9 +131,9 @@ def title_of(found: Break, quote: Quote = plain) -> str:
     tests = count(len(found.tests), "test")
     if not found.first_bad:
         return f"Not traced to a release: {tests}"
-    since = f"since {_jax(found.first_bad, quote)}"
+    since = f"since {name_jax(found.first_bad, quote)}"
     if found.cause is Cause.COMPANION:
-        since = f"by {_moves(found.companions, quote)}, which {_jax(found.first_bad, quote)} needs"
+        since += f" moves {_moves(found.companions, quote)}"
     return f"{found.cause.capitalize()}, {since}: {tests}"
 
 
@@ -147,7 +147,7 @@ def break_lines(answer: Upgrade, found: Break, quote: Quote = plain) -> Iterator
     elif found.line:
         yield f"pinpoint named no line; its conclusion is {quote(found.line.conclusion)}."
     for error in found.later:
-        yield f"On {_jax(answer.new, quote)} the error is another: {_error(error, quote)}"
+        yield f"On {name_jax(answer.new, quote)} the error is another: {_error(error, quote)}"
     if found.after:
         yield f"It breaks only when it runs after {join([quote(each) for each in found.after], 3)}."
     if found.untested:
@@ -175,11 +175,11 @@ def remedies(answer: Upgrade, found: Break, quote: Quote = plain) -> list[str]:
         if restoring.holds_on_target:
             ways.append(f"Set {setting}, with which the tests pass.")
         else:
-            new = _jax(answer.new, quote)
+            new = name_jax(answer.new, quote)
             ways.append(f"With {setting} the tests pass on {found.first_bad}, but not on {new}.")
     ways += _own_way(answer, found, quote)
     ways += [_replacement(error.fate, quote) for error in found.later if error.fate]
-    return ways
+    return list(dict.fromkeys(ways))
 
 
 def _own_way(answer: Upgrade, found: Break, quote: Quote) -> list[str]:
@@ -193,6 +193,8 @@ def _own_way(answer: Upgrade, found: Break, quote: Quote) -> list[str]:
             return ["JAX no longer takes that argument; its changelog names the new one."]
         case Cause.WARNING:
             return ["The tests make this warning an error; do as it says, or filter it."]
+        case Cause.COMPANION if not found.companions[0].after:
+            return [f"Declare {quote(found.package)} as a requirement; JAX no longer brings it."]
         case Cause.COMPANION:
             moved = _moves(found.companions, quote)
             return [f"It fails on jax {found.last_good} too, given {moved}; adapt to that."]
@@ -228,7 +230,7 @@ def _replacement(fate: NameFate, quote: Quote) -> str:
 
 
 def describe_gap(gap: Gap) -> str:
-    if not math.isfinite(gap.difference):
+    if gap.difference is None:
         return "A value is NaN or infinite on one side only."
     if not gap.allowed:
         return f"A value is off by {gap.difference:.3g}, where the test allows no difference."
@@ -312,7 +314,7 @@ def _moves(moves: Sequence[Move], quote: Quote) -> str:
     return join([quote(text) for text in texts])
 
 
-def _jax(name: str, quote: Quote) -> str:
+def name_jax(name: str, quote: Quote) -> str:
     return f"jax {name if is_version(name) else quote(name)}"
 
 

@@ -1,12 +1,10 @@
 """Groups broken tests by their cause, and finds the newest release that has none of them."""
 
 import os
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
 from harness.expectations.libraries.jax_names import JaxNames
-from harness.verdict.status import Status
 from harness.workflows.upgrade.causes import Diagnosis
 from harness.workflows.upgrade.confirming import Confirmation, Suspect, grouped, sample_of
 from harness.workflows.upgrade.errors import error_of, likeness
@@ -69,7 +67,9 @@ class Investigation:
             answer.whole_runs += 1
             lacking = [test for test in answer.passed_before if not whole.passed(test)]
             suspects = self._confirmation(point, whole).confirm(list(filter(whole.failed, lacking)))
-            unsteady |= {each.test for each in suspects if not each.is_broken and not all(each.after)}
+            unsteady |= {
+                each.test for each in suspects if not each.is_broken and not all(each.after)
+            }
             lacking = [test for test in lacking if test not in unsteady]
             if not lacking:
                 break
@@ -109,7 +109,11 @@ class Investigation:
         located.tests, located.checked = found.tests if alike == sample else alike, len(alike)
         taken = set(located.tests)
         rest = [each for each in found.tests if each not in taken]
-        self._join(located, boundary, (good, bad, kind, located.package, located.restoring, context))
+        # One setting that mends them all shows more than their errors do.
+        sameness = (located.restoring and located.restoring.variable) or kind
+        self._join(
+            located, boundary, (good, bad, located.cause, located.package, sameness, context)
+        )
         found.tests = []
         return rest
 
@@ -155,6 +159,10 @@ class Investigation:
             return
         twin.tests = [*twin.tests, *found.tests]
         twin.checked += found.checked
+        if twin.restoring and found.restoring and not found.restoring.holds_on_target:
+            twin.restoring = found.restoring
+        if twin.mended_by != found.mended_by:
+            twin.mended_by = None
         known = {error.line for error in twin.later}
         twin.later += [error for error in found.later if error.line not in known]
 

@@ -11,6 +11,7 @@ from packaging.version import Version
 from harness.basics.errors import HarnessError, Unavailable
 from harness.corpus.case import Role, Rule
 from harness.corpus.conditions import Coordinates
+from harness.corpus.script import distribution_of
 from harness.corpus.workspace import Workspace
 from harness.expectations.bug_history import histories_of
 from harness.expectations.libraries.jax_names import JaxNames
@@ -90,6 +91,11 @@ class Diagnosis:
         found, (good, bad), suite = self.found, self._sides, self.releases.suite
         moved = moves(suite.site(good).versions, suite.site(bad).versions)
         found.package = "jax"
+        missing = distribution_of(found.error.missing_module)
+        dropped = [move for move in moved if not move.after and move.package == missing]
+        if dropped and self._run(bad.taking(good, ()), self.sample[:1]).passed(self.sample[0]):
+            found.package, found.companions = missing, dropped
+            return True
         found.companions = moved = [move for move in moved if move.after]
         if not moved:
             return False
@@ -158,19 +164,18 @@ class Diagnosis:
             return
 
     def _changed_defaults(self) -> list[tuple[str, str]]:
-        """As the two runs had them, and as the table of JAX's names has them."""
+        """Those of this step first. An earlier one may guard code that only this step added."""
         before, after = self.boundary.good_run.settings, self.boundary.bad_run.settings
         points = self.releases.points
-        low, high = (points[n].release.number for n in (self.boundary.good, self.boundary.bad))
-        changed = {
-            change.setting: change.before.strip("'")
-            for change in self.names.default_changes
-            if low < Version(change.release) <= high
-        }
-        changed |= {name: old for name, old in before.items() if after.get(name, old) != old}
+        changed = {name: old for name, old in before.items() if after.get(name, old) != old}
         # A new switch that is on may guard the new behaviour.
         if before:
             changed |= {n: "False" for n, new in after.items() if n not in before and new == "True"}
+        low, high = points[0].release.number, points[self.boundary.bad].release.number
+        for change in reversed(self.names.default_changes):
+            is_there = not after or change.setting in after
+            if is_there and low < Version(change.release) <= high:
+                changed.setdefault(change.setting, change.before.strip("'"))
         return [
             (name.upper(), old.lower() if old in ("True", "False") else old)
             for name, old in changed.items()

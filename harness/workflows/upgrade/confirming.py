@@ -132,7 +132,9 @@ class Confirmation:
     def _find_support(self, suspect: Suspect) -> bool:
         """For a test that fails alone on both sides: the tests that it passes after."""
         test = suspect.test
-        context = self._fewest(self.baseline.before(test), lambda c: self._passes(self.old, c, test))
+        context = self._fewest(
+            self.baseline.before(test), lambda c: self._passes(self.old, c, test)
+        )
         if not context:
             return False
         for _ in range(2):

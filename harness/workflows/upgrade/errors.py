@@ -71,7 +71,7 @@ def likeness(result: Result) -> Hashable:
         return outcome.name.endswith("Warning"), missed[0]
     if is_about_numbers(result):
         return "numbers"
-    if outcome.name == "AssertionError" and outcome.message.startswith("assert "):
+    if outcome.name == "AssertionError":
         return "assertion"
     return outcome.ending, outcome.name, stable_pattern(headline(outcome.message))
 
@@ -88,18 +88,18 @@ def gap_of(result: Result) -> Gap | None:
     if result.gap or result.outcome.name != "AssertionError":
         return result.gap
     if found := _APPROX.search(message):
-        return Gap(abs(float(found[1]) - float(found[2])), float(found[3]))
+        return Gap.of(abs(float(found[1]) - float(found[2])), float(found[3]))
     found = _BOUND.search(message) or _EQUAL.search(message)
     # Whole numbers are counts and shapes.
     if not found or not re.search("[.en]", found[1] + found[2]):
         return None
     first, second = float(found[1]), float(found[2])
     if found.re is _BOUND:
-        return Gap(first, second) if second > 0 else None
+        return Gap.of(first, second) if second > 0 else None
     allowed = 0.0
     if within := _WITHIN.search(message):
         allowed = float(within[1]) if within[2] == "delta" else 0.5 * 10 ** -float(within[1])
-    return Gap(abs(first - second), allowed)
+    return Gap.of(abs(first - second), allowed)
 
 
 def deprecations_of(

@@ -158,7 +158,7 @@ def _result(event: dict[str, Any], root: str) -> Result:
     name, message = event.get("name", ""), event.get("message", "").replace(root, ".")
     wall, used = event.get("wall", 0.0), event.get("used", 0.0)
     outcome = _outcome(Ending(event["ending"]), name, message, event.get("frames", ()), root, wall)
-    gap = Gap(**event["gap"]) if event.get("gap") else None
+    gap = Gap.of(**event["gap"]) if event.get("gap") else None
     return Result(outcome, used if used > wall / 20 else wall, gap)
 
 

@@ -38,15 +38,19 @@ def _pinpointed(suite: Suite, sides: Sequence[Setup], test: str) -> Line:
     [case] = session.overridden([session.workspace.select_one(f"{root}/{test}")])
     # As `python -m pytest` has it.
     variables = {"PYTHONPATH": str(root)}
-    case = replace(case, scenarios=tuple(replace(s, env={**variables, **s.env}) for s in case.scenarios))
+    case = replace(
+        case, scenarios=tuple(replace(s, env={**variables, **s.env}) for s in case.scenarios)
+    )
     pythons = {side.name: suite.site(side).python for side in sides}
-    jobs = [Job(case, Column(name, existing=python), "cpu", python) for name, python in pythons.items()]
+    jobs = [
+        Job(case, Column(name, existing=python), "cpu", python) for name, python in pythons.items()
+    ]
     name = test.partition("::")[2]
     jobs = [job.only([name]) for job in with_tests(session, jobs)]
     found = pinpoint_jobs(session, jobs, budget=SECONDS_A_LINE, only_the_place=True)
     frame = found.place.user if found.place else None
     if frame is None:
         return Line(found.conclusion)
-    file = os.path.relpath(frame.file, root) if frame.file.startswith(f"{root}/") else frame.file
+    file = os.path.relpath(case.path.parent / frame.file, root)
     operations = tuple(found.cause.operations) if found.cause else ()
     return Line(found.conclusion, file, frame.line, frame.function, operations)

@@ -58,7 +58,13 @@ class Releases:
         return Boundary(good, bad, self.run(good, tests, context), self.run(bad, tests, context))
 
     def bisect(
-        self, test: str, context: Sequence[str], bad: int, hints: Iterable[int], *, skips_fail: bool = False
+        self,
+        test: str,
+        context: Sequence[str],
+        bad: int,
+        hints: Iterable[int],
+        *,
+        skips_fail: bool = False,
     ) -> tuple[int, int]:
         """The two sides of a test's change, below a point where it fails.
 

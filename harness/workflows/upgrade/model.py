@@ -1,5 +1,6 @@
 """What `upgrade` found. It is plain data, so `downstream` can store it and read it back."""
 
+import math
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -72,8 +73,13 @@ class Error:
 class Gap:
     """How far a number was from what the test expects, and how far it may be."""
 
-    difference: float
+    # None where a value is NaN or infinite on one side only.
+    difference: float | None
     allowed: float
+
+    @classmethod
+    def of(cls, difference: float, allowed: float) -> "Gap":
+        return cls(difference, allowed) if math.isfinite(difference + allowed) else cls(None, 0.0)
 
 
 @dataclass(frozen=True)

@@ -177,7 +177,10 @@ class Suite:
             pause = 1.0
             while not over.wait(pause):
                 run = read_run(folder)
-                observer.update(len(run.results), len(run.collected), [label], None)
+                total = len(only or run.collected)
+                observer.update(
+                    len(run.results), total, [label if total else f"collecting {label}"], None
+                )
                 # Reading a long journal must not take a core from the tests.
                 pause = 1 + len(run.results) / 500
 
