@@ -112,3 +112,10 @@ def bench_libraries(session: nox.Session) -> None:
     """Hold inferred cells of the table of libraries against plain pip."""
     install(session)
     session.run("python", "-m", "bench.libraries", *session.posargs)
+
+
+@nox.session
+def bench_pinpoint(session: nox.Session) -> None:
+    """Hold the answers of `jaxbugs pinpoint` against the truth of bench/programs."""
+    install(session)
+    session.run("python", "-m", "bench.pinpointing", *session.posargs)
