@@ -6,6 +6,7 @@ nox -s bench_pinpoint -- plume weather
 import argparse
 import json
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,7 +20,10 @@ PROGRAMS = Path(__file__).resolve().parent / "programs"
 def answer_for(name: str, truth: dict[str, Any], out: Path) -> Any:
     command = [sys.executable, "-m", "harness", "pinpoint", "--json", "--out", str(out / name)]
     command += ["--jax", truth["jax"], *shlex.split(truth["program"])]
-    done = subprocess.run(command, cwd=PROGRAMS / name, capture_output=True, text=True)
+    with tempfile.TemporaryDirectory() as folder:
+        # Outside this checkout, which would otherwise count as its project.
+        shutil.copytree(PROGRAMS / name, folder, dirs_exist_ok=True)
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if not done.stdout:
         sys.exit(f"{name}: {done.stderr}")
     (out / f"{name}.json").write_text(done.stdout)

@@ -25,7 +25,8 @@ WATCHERS = {
 
 def watch(program: Callable[[], None], job: dict[str, Any], report: Callable[..., None]) -> None:
     """Runs the program, and hands its computations to the task's watcher once JAX is imported."""
-    task = dict(job["task"], root=job.get("root") or os.path.dirname(job["path"]))
+    # A whole program starts where the user stands, and its files are named from there.
+    task = dict(job["task"], root=os.getcwd() if "root" in job else os.path.dirname(job["path"]))
     if "pipes" in task:
         # First of all, since the other side waits until both ends are open.
         task["pipes"] = [open(path, mode) for path, mode in task["pipes"]]  # noqa: SIM115

@@ -181,7 +181,7 @@ class Watcher(Calls):
             return None
         if crossed["key"] in self._harmless:
             return None
-        operations = _names_in(crossed["jaxpr"], self.root, call)
+        operations = _names_in(crossed["jaxpr"], self.root)
         if operations and not set(operations) & set(LOOPS):
             about = {name: crossed[name] for name in ("user", "library", "name")}
             self._cause = {**about, "call": about, "key": crossed["key"], "operations": operations}
@@ -206,9 +206,9 @@ def _about(call: Call) -> dict[str, Any]:
     return {**call.place.as_dict(), "name": call.name}
 
 
-def _names_in(jaxpr: Callable[[], Any], root: str, call: Call) -> list[str]:
+def _names_in(jaxpr: Callable[[], Any], root: str) -> list[str]:
     try:
-        graph = Graph.of(jaxpr(), Scope.at(root, call.place))
+        graph = Graph.of(jaxpr(), Scope.here(root))
     except Exception:
         return []
     return list(dict.fromkeys(each.name for each in graph.operations))

@@ -19,7 +19,6 @@ from .calls import Call, Calls
 from .evaluating import evaluate, float64, outputs_wide
 from .graph import Graph, Scope
 from .messages import load, save
-from .places import Place, current_frames, place_in
 from .values import as_numpy, error, is_close, is_inexact, too_much, wide
 
 MOST_BYTES = 300_000_000
@@ -33,22 +32,22 @@ class Watcher(Calls):
         self._is_collecting = False
         self._bytes = 0
         # The function's jaxpr, where it was differentiated, its closure, arguments and gradient.
-        self._samples: list[tuple[Any, Place, list[Any], list[Any], list[Any]]] = []
+        self._samples: list[tuple[Any, Scope, list[Any], list[Any], list[Any]]] = []
 
     def on_gradient(self, function: Callable[..., Any], args: Any, gradient: Any) -> None:
         if not self._is_collecting and jax._src.core.trace_state_clean():
             return
         with self.aside():
             closed = jax.make_jaxpr(function)(*args)
-        place = place_in(current_frames(), self.root)
+        scope = Scope.here(self.root)
         leaves = [jax.tree_util.tree_leaves(each) for each in (args, gradient)]
-        jax.debug.callback(functools.partial(self._keep, closed, place), closed.consts, *leaves)
+        jax.debug.callback(functools.partial(self._keep, closed, scope), closed.consts, *leaves)
 
-    def _keep(self, closed: Any, place: Place, closure: Any, args: Any, gradient: Any) -> None:
+    def _keep(self, closed: Any, scope: Scope, closure: Any, args: Any, gradient: Any) -> None:
         if self._is_collecting and self._bytes < MOST_BYTES:
             args, gradient = ([np.array(as_numpy(x)) for x in each] for each in (args, gradient))
             self._bytes += 2 * sum(each.nbytes for each in args)
-            self._samples.append((closed, place, list(closure), args, gradient))
+            self._samples.append((closed, scope, list(closure), args, gradient))
 
     def on_call(self, call: Call) -> list[Any]:
         if [list(call.key), call.occurrence] != [self.task["key"], self.task["turn"]]:
@@ -65,14 +64,14 @@ class Watcher(Calls):
         os._exit(0)
 
     def _judged(self, theirs: list[Any]) -> dict[str, Any]:
-        for (their_args, first), (closed, place, closure, args, second) in zip(
+        for (their_args, first), (closed, scope, closure, args, second) in zip(
             theirs, self._samples
         ):
             if len(args) != len(their_args) or not all(map(is_close, args, their_args)):
                 break
             if all(error(a, b) <= too_much(a.dtype) for a, b in zip(first, second)):
                 continue
-            graph = Graph.of(closed, Scope.at(self.root, place))
+            graph = Graph.of(closed, scope)
             # They were tracers when the function was traced.
             graph.constants.update(zip(graph.closure, closure))
             values = evaluate(graph, args)

@@ -9,7 +9,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from .places import Frame, Place, frames_of, place_in
+from .places import Frame, Place, current_frames, frames_of, place_in
 
 _CALLS = {"pjit", "jit", "closed_call", "core_call", "remat2", "checkpoint"}
 _CALLS |= {"custom_jvp_call", "custom_vjp_call", "custom_vjp_call_jaxpr"}
@@ -37,8 +37,9 @@ class Scope:
         self.root, self._frames, self._transformations = root, frames, transformations
 
     @classmethod
-    def at(cls, root: str, place: Place) -> Scope:
-        frames = [place.user._replace(file=f"{root}/{place.user.file}")] if place.user else []
+    def here(cls, root: str) -> Scope:
+        """The stack of the program's call that is being handled."""
+        frames = list(current_frames())
         return cls(root, lambda: frames, "")
 
     def inside(self, source_info: Any) -> Scope:

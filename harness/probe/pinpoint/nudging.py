@@ -38,7 +38,7 @@ class Watcher(Calls):
         """A loop amplifies what it starts from, so nudging its results would show too little."""
         jaxpr = call.jaxpr()
         if id(jaxpr) not in self._functions:
-            graph = Graph.of(jaxpr, Scope.at(self.root, call.place))
+            graph = Graph.of(jaxpr, Scope.here(self.root))
             has_loops = any(each.name in LOOPS for each in graph.operations)
             self._functions[id(jaxpr)] = jaxpr, nudged(graph) if has_loops else None
         return self._functions[id(jaxpr)][1]

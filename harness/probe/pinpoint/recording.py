@@ -7,6 +7,8 @@ from array import array
 from collections.abc import Callable
 from typing import Any
 
+import jax
+
 from .calls import Call, Calls, Key
 from .values import combined
 
@@ -69,4 +71,5 @@ class Watcher(Calls):
             calls=self.count,
             parting=self._parting,
             settings=self.defaults,
+            devices=jax.device_count(),
         )

@@ -12,6 +12,7 @@ from . import blaming
 from .calls import Call
 from .evaluating import compiled, evaluate, evaluate_wide, float64, nudged
 from .graph import LOOPS, Graph, Scope
+from .places import Place
 from .stepping import Stepper
 from .values import NOTHING, as_numpy, gaps, like
 
@@ -49,7 +50,7 @@ class Side:
 
     def __init__(self, root: str) -> None:
         self._root = root
-        self._graphs: dict[int, tuple[Any, Graph]] = {}
+        self._graphs: dict[tuple[int, Place], tuple[Any, Graph]] = {}
         self._nudged: dict[Graph, Any] = {}
         self._subjects: list[Subject] = []
         self._steppers: list[tuple[Stepper, list[Any]]] = []
@@ -63,9 +64,10 @@ class Side:
         assert self._call
         call, outputs = self._call
         jaxpr = call.jaxpr()
-        if id(jaxpr) not in self._graphs:
-            self._graphs[id(jaxpr)] = jaxpr, Graph.of(jaxpr, Scope.at(self._root, call.place))
-        graph = self._graphs[id(jaxpr)][1]
+        key = id(jaxpr), call.place
+        if key not in self._graphs:
+            self._graphs[key] = jaxpr, Graph.of(jaxpr, Scope.here(self._root))
+        graph = self._graphs[key][1]
         args = [like(x, inputs[n]) if n in inputs else x for n, x in enumerate(call.args)]
         return self._add(Subject(graph, args, compiled(graph)(*args) if inputs else outputs))
 

@@ -21,6 +21,7 @@ import numpy as np
 from jax import lax
 
 from .graph import Graph, Operation
+from .places import place_in
 from .values import as_numpy, is_close, is_inexact
 
 Candidate = dict[str, Any]
@@ -33,6 +34,7 @@ _MODULES = (
     "nn",
     "scipy.special",
     "scipy.linalg",
+    "scipy.fft",
     "random",
     "lax",
 )
@@ -75,21 +77,33 @@ def of_a_gradient(graph: Graph, values: dict[int, Any], at: dict[str, Any]) -> l
 
 
 def functions_called(at: Operation) -> list[str]:
-    """The public functions of JAX's that its line of source names."""
-    frames = (
-        each
-        for each in at.scope.frames
-        if each.line == (at.place.library or at.place.user or each).line
-    )
-    frame = next((each for each in frames if "/jax/" not in each.file), None)
-    words = re.findall(r"(\w+)\(", linecache.getline(frame.file, frame.line)) if frame else []
-    modules = [importlib.import_module(f"jax.{name}") for name in _MODULES]
-    return [
-        f"{module.__name__}.{word}"
-        for word in dict.fromkeys(words)
-        for module in modules
-        if inspect.getattr_static(module, word, None) is not None
+    """The public functions of JAX's that its line names, and the outermost that it lies in."""
+    in_jax, line = [], ""
+    for frame in at.scope.frames:
+        if any(place_in([frame], at.scope.root)):
+            line = linecache.getline(frame.file, frame.line)
+            break
+        in_jax.append(frame)
+    named = [name for word in re.findall(r"(\w+)\(", line) for name in _public(word)]
+    entered = [
+        name
+        for frame in reversed(in_jax)
+        for name, function in _public(frame.function).items()
+        if _file_of(function) == frame.file
     ]
+    return list(dict.fromkeys([*entered[:1], *named]))
+
+
+def _public(word: str) -> dict[str, Any]:
+    """By full name, JAX's public functions that are so called."""
+    modules = (importlib.import_module(f"jax.{name}") for name in _MODULES)
+    found = {f"{m.__name__}.{word}": inspect.getattr_static(m, word, None) for m in modules}
+    return {name: function for name, function in found.items() if callable(function)}
+
+
+def _file_of(function: Any) -> str:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return code.co_filename if code else ""
 
 
 def _of_functions(part: Graph, values: dict[int, Any], at: Operation) -> Iterator[Candidate]:

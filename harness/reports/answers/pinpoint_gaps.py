@@ -59,6 +59,11 @@ def describe_gap(found: Pinpointed, gap: Gap, detail: str) -> str:
             return (
                 "No short script showed it alone. `jaxbugs reduce` can shrink the program instead."
             )
+        case Gap.RESTORES_ONLY_THE_CAUSE:
+            return (
+                "A setting restores that computation, but the results then still differ. "
+                f"For the next cause, ask again with {detail}."
+            )
         case Gap.NOTHING_RESTORES:
             return "No changed default and no flag of XLA's that was tried restores it."
         case Gap.FLAGS_CANNOT_HELP:

@@ -19,13 +19,16 @@ def known_cases(sides: Sides, found: Pinpointed, cause: Cause) -> list[str]:
     """The cases that share a function with the cause, and that come and go with it when run."""
     cases = {case.id: case for case in Workspace.of_known_bugs(bundled=True).select()}
     setups = [_versions(sides, side) for side in SIDES]
-    names = {*(name.rpartition(".")[2] for name in cause.functions), *cause.operations}
+    # A function that is traced anew has many operations that are not at fault.
+    operations = [] if cause.is_traced_otherwise else cause.operations
+    names = {*(name.rpartition(".")[2] for name in cause.functions), *operations}
     names = {*names, cause.call.name, cause.library.function if cause.library else ""} - _EVERYWHERE
     suspects = []
     for history in histories_of(list(cases.values())):
         shared = names & {api.rpartition(".")[2] for api in history.info.apis}
         is_alike = history.is_silent and ("gradient" in history.info.tags) == cause.is_derivative
-        if shared and is_alike and applies(history, setups[0]):
+        lacks_devices = "multi-device" in history.info.tags and found.recorded[0].devices == 1
+        if shared and is_alike and not lacks_devices and applies(history, setups[0]):
             for bad in SIDES if cause.wrong is None else [cause.wrong]:
                 on_bad, on_good = (judge(history, setups[side]).answer for side in (bad, 1 - bad))
                 if on_bad is not Answer.CLEAR and on_good is not Answer.AFFECTED:

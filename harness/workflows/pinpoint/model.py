@@ -40,6 +40,7 @@ class Gap(Enum):
     NO_REFERENCE = auto()
     AT_A_KINK = auto()
     NO_REPRODUCER = auto()
+    RESTORES_ONLY_THE_CAUSE = auto()
     NOTHING_RESTORES = auto()
     FLAGS_CANNOT_HELP = auto()
     TIME_UNCLEAR = auto()
@@ -82,6 +83,7 @@ class Recorded:
     parting: Parting | None
     unseeded: list[Unseeded]
     settings: dict[str, bool | int | str]
+    devices: int = 1
 
 
 @dataclass(frozen=True)

@@ -17,12 +17,22 @@ def restore_the_numbers(sides: Sides, found: Pinpointed) -> None:
     cause = found.cause
     side = 1 if cause is None or cause.wrong is None else cause.wrong
     search = _Search(sides, found, side)
+    # Settings that mend the reproducer, while something else still moves the program's results.
+    for_the_cause: Variables = {}
     for variables, is_a_setting in search.guesses():
         if variables and search.restores(variables):
             found.remedy = Remedy(side, variables, is_a_setting, search.is_only_near(variables))
             if is_a_setting and cause and cause.wrong is None:
                 found.conclusion = Conclusion.SETTING
             return
+        if variables and is_a_setting and found.reproducer:
+            for_the_cause = variables
+    if for_the_cause:
+        if cause and cause.wrong is None:
+            found.conclusion = Conclusion.SETTING
+        words = (f"{name}={value}" for name, value in for_the_cause.items())
+        found.gaps[Gap.RESTORES_ONLY_THE_CAUSE] = " ".join(f"--env {word}" for word in words)
+        return
     is_in_the_tracing = cause and cause.is_traced_otherwise
     found.gaps[Gap.FLAGS_CANNOT_HELP if is_in_the_tracing else Gap.NOTHING_RESTORES] = ""
 
