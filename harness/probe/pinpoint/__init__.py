@@ -26,7 +26,8 @@ WATCHERS = {
 def watch(program: Callable[[], None], job: dict[str, Any], report: Callable[..., None]) -> None:
     """Runs the program, and hands its computations to the task's watcher once JAX is imported."""
     # A whole program starts where the user stands, and its files are named from there.
-    task = dict(job["task"], root=os.getcwd() if "root" in job else os.path.dirname(job["path"]))
+    root = os.getcwd() if "root" in job else os.path.dirname(job["path"])
+    task: dict[str, Any] = {**job["task"], "root": root}
     if "pipes" in task:
         # First of all, since the other side waits until both ends are open.
         task["pipes"] = [open(path, mode) for path, mode in task["pipes"]]  # noqa: SIM115
