@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import os
 import sys
@@ -38,8 +39,10 @@ def watch(program: Callable[[], None], job: dict[str, Any], report: Callable[...
         report(watched={**found, "unseeded": unseeded.found})
 
     def attach(_: object) -> None:
-        module = importlib.import_module(f"{__name__}.{WATCHERS[task['name']]}")
-        watchers.append(module.Watcher(task, tell))
+        # On a release that lacks a private name, the program runs unwatched, and no call is told.
+        with contextlib.suppress(ImportError, AttributeError):
+            module = importlib.import_module(f"{__name__}.{WATCHERS[task['name']]}")
+            watchers.append(module.Watcher(task, tell))
 
     sys.meta_path.insert(0, AfterImport("jax", attach))
     if task["name"] == "record":

@@ -142,6 +142,7 @@ def _calls_of(
     def calls(shape: tuple[int, ...]) -> list[str]:
         plain, last_in_a_tuple = ", ".join(letters), ", ".join([*letters[:-1], f"({letters[-1]},)"])
         forms = [plain, f"{plain}, {shape}", f"{last_in_a_tuple}, {shape}"]
+        forms += [f"{plain}, {size}" for size in shape[:1]]
         return [f"{name}({form})" for form in forms]
 
     # The fault may lie in how vmap rewrites the function, so that form comes first.

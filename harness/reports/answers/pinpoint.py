@@ -38,6 +38,15 @@ class Answer:
         for_the_remedy = f", and {found.remedy_runs} to look for a remedy" * bool(found.remedy_runs)
         yield f"It took {count(found.runs, 'run')} of the program{for_the_remedy}."
 
+    def short_lines(self) -> Iterator[str]:
+        """For another command's answer, which has the outputs and the times already."""
+        if self.found.conclusion is Conclusion.INCONCLUSIVE:
+            gaps = (describe_gap(self.found, *gap) for gap in self.found.gaps.items())
+            yield f"No line is named. {' '.join(gaps)}"
+            return
+        yield self.headline()
+        yield from (f"{label}: {text}" for label, text in self._facts() if label != "time")
+
     def headline(self) -> str:
         found = self.found
         first, second = found.releases

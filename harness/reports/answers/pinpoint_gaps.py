@@ -23,7 +23,7 @@ def describe_gap(found: Pinpointed, gap: Gap, detail: str) -> str:
         case Gap.NOT_WATCHED:
             return (
                 f"No computation was seen on one side{because}. Those of other processes, of pmap "
-                "and of compiled objects are not, nor any before jax 0.4.31."
+                "and of compiled objects are not, nor any on a JAX too old or too new for jaxbugs."
             )
         case Gap.NOT_EXAMINED:
             return (

@@ -11,6 +11,7 @@ from harness.corpus.requirements import major_minor
 from harness.reports.answers import bisect
 from harness.reports.answers.add import note_text, rate_text, refusal_text, slowdown_text
 from harness.reports.answers.jax_names import fate_as_json
+from harness.reports.answers.pinpoint import Answer
 from harness.reports.output_diff import describe_ratio, side_by_side
 from harness.reports.wording import code, count, first_line, join
 from harness.verdict.status import Status
@@ -95,6 +96,8 @@ def step_lines(found: Triage, step: TriageStep, quote: Quote = str) -> Iterator[
                 yield f"It then takes {quote(describe_ratio(origin.change.ratio))}"
         if found.tested and not found.origins and step not in found.doubts:
             yield f"No change was found on jax {join(found.tested, 30)}."
+    if step is TriageStep.PINPOINTED and found.pinpointed:
+        yield from map(quote, Answer(found.pinpointed, {}).short_lines())
     if step is TriageStep.REDUCED and found.reduction and quote is str:
         yield f"{step}: {reduction_line(found.reduction)}"
     elif step is TriageStep.REDUCED and found.reduction:
@@ -179,6 +182,7 @@ def triage_json(found: Triage) -> dict[str, object]:
         "known": list(found.known),
         "related": list(found.related),
         "changes": list(map(origin_json, found.origins)),
+        "pinpoint": found.pinpointed and Answer(found.pinpointed, {}).as_json(),
         "reduced": found.reduction and found.reduction.source,
         "values": list(map(asdict, found.values)),
         "runs": found.rate and asdict(found.rate),

@@ -25,7 +25,7 @@ LEAST_SHARE = 0.25
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Computation(Place):
+class Computation(Place):
     operations: list[str]
     tracing: float
     compiling: float
@@ -34,8 +34,8 @@ class _Computation(Place):
 
 
 @dataclass(frozen=True)
-class _Profile:
-    computations: dict[str, _Computation]
+class Profile:
+    computations: dict[str, Computation]
 
 
 def find_the_slowdown(
@@ -57,9 +57,12 @@ def find_the_slowdown(
         return
     # One at a time, so that they do not slow each other.
     outcomes = [[sides.run(sides.job(s, name="time"))[0] for _ in range(PROFILES)] for s in SIDES]
-    profiles = [[told(each, _Profile) or _Profile({}) for each in its] for its in outcomes]
+    profiles = [[told(each, Profile) or Profile({}) for each in its] for its in outcomes]
     found.recorded = [told(its[0], Recorded) or Recorded(0, None, [], {}) for its in outcomes]
-    found.slowdown = _largest_extra(profiles, ratio)
+    if not all(recorded.calls for recorded in found.recorded):
+        found.gaps[Gap.NOT_WATCHED] = ""
+        return
+    found.slowdown = largest_extra(profiles, ratio)
     if found.slowdown is None:
         found.gaps[Gap.TIME_ELSEWHERE] = ""
     else:
@@ -70,7 +73,8 @@ def slower_side(ratio: Ratio) -> int:
     return 1 if ratio.pace is Pace.SLOWER else 0
 
 
-def _largest_extra(profiles: list[list[_Profile]], ratio: Ratio) -> Slowdown | None:
+def largest_extra(profiles: list[list[Profile]], ratio: Ratio) -> Slowdown | None:
+    """The computation and phase with the most extra time, from the profiles of each side."""
     slow = slower_side(ratio)
 
     def least(side: int, key: str, fact: str) -> float:

@@ -4,10 +4,13 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from packaging.version import Version
+
 from harness.basics.errors import InputError
 from harness.corpus.case import WHOLE_FILE, Role
 from harness.plan.jobs import Job
 from harness.verdict.outcome import Outcome
+from harness.verdict.timing import Pace
 from harness.workflows.pinpoint.known import known_cases
 from harness.workflows.pinpoint.model import Conclusion, Gap, Pinpointed
 from harness.workflows.pinpoint.numbers import differs_steadily, find_the_cause, judge_the_gradient
@@ -20,6 +23,8 @@ from harness.workflows.shared.pytest_collection import with_tests
 from harness.workflows.shared.session import Session
 
 DEFAULT_BUDGET = 1800.0
+# Older releases lack the private names by which the probe watches.
+OLDEST_JAX = Version("0.4.31")
 
 
 @dataclass(frozen=True)
@@ -90,7 +95,7 @@ def _of_the_time(sides: Sides, found: Pinpointed, plain: list[Outcome], how: Com
         return
     sides.session.observer.note("Timing both sides in turns.")
     find_the_slowdown(sides, found, how, plain)
-    if found.slowdown or Gap.TIME_ELSEWHERE in found.gaps:
+    if found.ratio and found.ratio.pace in (Pace.SLOWER, Pace.FASTER):
         sides.session.observer.note("Looking for what restores the speed.")
         with sides.counting_for_the_remedy(found):
             restore_the_speed(sides, found, how)

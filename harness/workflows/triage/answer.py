@@ -10,6 +10,7 @@ from harness.workflows.add.notes import Note, Refusal
 from harness.workflows.add.slowdown import Slowdown
 from harness.workflows.bisect.bisection import Doubt
 from harness.workflows.bisect.descent import Origin
+from harness.workflows.pinpoint.model import Pinpointed
 from harness.workflows.reduce.workflow import Reduction
 from harness.workflows.triage.wrong_values import Operand
 
@@ -25,6 +26,7 @@ class TriageStep(StrEnum):
     LATEST = "On the newest release"
     KNOWN = "Known cases"
     CHANGES = "Where it changed"
+    PINPOINTED = "Pinpointed"
     REDUCED = "Reduced"
 
 
@@ -55,6 +57,8 @@ class Triage:
     origins: list[Origin] = field(default_factory=list)
     # The releases that the bisection ran.
     tested: list[str] = field(default_factory=list)
+    # For numbers or a time that changed: the line and the cause, across the last change.
+    pinpointed: Pinpointed | None = None
     reduction: Reduction | None = None
     # The draft case, or the draft that made no case.
     draft: Case | None = None

@@ -22,10 +22,11 @@ from harness.workflows.add.proposal import Proposal
 from harness.workflows.add.slowdown import Slowdown
 from harness.workflows.add.validation import Addition
 from harness.workflows.add.workflow import draft_case
-from harness.workflows.bisect.descent import RepositoryFor, origins
+from harness.workflows.bisect.descent import Origin, RepositoryFor, origins
 from harness.workflows.bisect.workflow import BisectOptions, bisect
+from harness.workflows.pinpoint.workflow import OLDEST_JAX, PinpointOptions, pinpoint
 from harness.workflows.reduce.workflow import NO_GOOD, ReduceOptions, reduce
-from harness.workflows.shared.compare_mode import TIME, Comparing
+from harness.workflows.shared.compare_mode import OUTPUT, TIME, Comparing
 from harness.workflows.shared.session import Session
 from harness.workflows.triage import known
 from harness.workflows.triage.answer import ReleaseResult, Triage, TriageConclusion, TriageStep
@@ -96,6 +97,7 @@ class Steps:
         if self._options.no_reduce:
             del work[TriageStep.REDUCED]
         self.found.steps_left = left = list(work)
+        work[TriageStep.PINPOINTED] = self._pinpoint
         while left:
             step = self._take(left[0], work[left[0]])
             # The later steps are about a bug that showed.
@@ -104,6 +106,8 @@ class Steps:
             if self.found.slowdown:
                 # A time has no signature to look up, or to keep while reducing.
                 left[:] = [each for each in left if each is TriageStep.CHANGES]
+            if step is TriageStep.CHANGES and self._changed_numbers():
+                left.insert(0, TriageStep.PINPOINTED)
             yield step
 
     def _compared(self) -> None:
@@ -120,7 +124,7 @@ class Steps:
         """A step that cannot tell says so, and the others go on."""
         try:
             if (
-                step in (TriageStep.CHANGES, TriageStep.REDUCED)
+                step in (TriageStep.CHANGES, TriageStep.PINPOINTED, TriageStep.REDUCED)
                 and time.monotonic() > self._deadline
             ):
                 raise HarnessError("the budget was spent; run it again with a larger --budget")
@@ -271,6 +275,25 @@ class Steps:
 
     def _repository_within_budget(self, package: str) -> Path | None:
         return self._repository_for(package) if time.monotonic() < self._deadline else None
+
+    def _changed_numbers(self) -> Origin | None:
+        """The last change of JAX's, where it is one of values or of time and can be watched."""
+        is_a_value = self._bad and self._bad.outcomes[self._scenario.name].name == "AssertionError"
+        if not (self._options.comparing.by in (OUTPUT, TIME) or is_a_value):
+            return None
+        of_jax = [each for each in self.found.origins if each.timeline.package == "jax"]
+        watchable = [each for each in of_jax if Version(each.versions[0]) >= OLDEST_JAX]
+        return watchable[-1] if watchable else None
+
+    def _pinpoint(self) -> None:
+        origin = self._changed_numbers()
+        assert origin
+        # The reduction gets the other half.
+        budget = (self._deadline - time.monotonic()) / 2
+        options = PinpointOptions(
+            self._pattern, ",".join(origin.versions), self._options.comparing, budget
+        )
+        self.found.pinpointed = pinpoint(self._session, options)
 
     def _reduce(self) -> None:
         assert self._case
