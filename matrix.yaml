@@ -7,8 +7,12 @@ jax:
 backends: [cpu, gpu]
 # These start first, and run on all the columns above, as does a case that is named.
 first: [brax_395, diffrax_512, jax_13369]
-# Each other case runs on `latest`, and on as few of this profile's columns as show its bug and its fix.
+# Each other case runs on `latest`. The page shows what its kept evidence has for the rest of `full`.
 choose_from: full
+# So many, the most important, also run on a column above that shows their bug or their fix.
+most_important: 12
+# No workarounds, and a control only where a bug scenario fails.
+lean: true
 
 profiles:
   # One release of every minor series (`latest` is the newest), and each case as it was reported.

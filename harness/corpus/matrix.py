@@ -1,5 +1,6 @@
 """Reads matrix.yaml: which JAX releases and backends, in named profiles, and which libraries."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -20,7 +21,7 @@ from harness.corpus.fields import (
 
 DEFAULT_PROFILE = "default"
 COLUMN_KEYS = ("name", "jax", "with", "index", "pre", "python", "cases", "package", "versions")
-PROFILE_KEYS = ("jax", "backends", "first", "choose_from")
+PROFILE_KEYS = ("jax", "backends", "first", "choose_from", "most_important", "lean")
 DOWNSTREAM_KEYS = ("name", "repository", "tag", "tests", "with")
 MAX_COLUMNS = 500
 MAX_NESTING = 20
@@ -59,6 +60,10 @@ class Profile:
     first: tuple[str, ...] = ()
     # The profile among whose columns a run of the whole corpus chooses a few for each case.
     choose_from: str = ""
+    # How many cases get more than the moving columns, and then only this profile's own. None: all.
+    most_important: int | None = None
+    # The cases whose cells were chosen run no workaround, and a control only where one is needed.
+    lean: bool = False
     place: str = ""
 
 
@@ -139,14 +144,34 @@ def _read_profile(table: Fields, default_backends: tuple[str, ...]) -> Profile:
     backends = table["backends"].each(parse_backend, or_one=True)
     if table["backends"].present and not backends:
         table["backends"].fail("no backend is listed; write 'backends: [cpu]'.")
+    for key in ("most_important", "lean"):
+        if table[key].present and not table["choose_from"].text():
+            table[key].fail(f"'{key}' shortens a chosen run; add a line like 'choose_from: full'.")
     entries = tuple(map(_read_entry, items))
     return Profile(
         entries,
         tuple(dict.fromkeys(backends)) or default_backends,
         first=table["first"].each(str, or_one=True),
         choose_from=table["choose_from"].text(),
+        most_important=_read_count(table["most_important"]),
+        lean=_read_boolean(table["lean"]),
         place=table["first"].place,
     )
+
+
+def _read_count(field: Fields) -> int | None:
+    if not field.present:
+        return None
+    if not re.fullmatch(r"[0-9]{1,6}", field.text().strip()):
+        field.expected("a whole number, like 10")
+    return int(field.text())
+
+
+def _read_boolean(field: Fields) -> bool:
+    word = field.text().lower() or "false"
+    if word not in _BOOLEANS:
+        field.expected("true or false")
+    return _BOOLEANS[word]
 
 
 def _read_entry(item: Fields) -> MatrixEntry:
@@ -164,16 +189,13 @@ def _read_entry(item: Fields) -> MatrixEntry:
     changes_packages = any(item[key].present for key in ("with", "index", "pre", "python"))
     if changes_packages and not item["name"].present:
         item.fail("this column differs from a plain release; give it a 'name'.")
-    pre = item["pre"].text().lower() or "false"
-    if pre not in _BOOLEANS:
-        item["pre"].expected("true or false")
     return MatrixEntry(
         jax=item["jax"].text().strip(),
         place=item.place,
         name=item["name"].parsed(parse_column_name) if item["name"].present else "",
         extras=item["with"].each(str, or_one=True),
         index=item["index"].text(),
-        pre=_BOOLEANS[pre],
+        pre=_read_boolean(item["pre"]),
         python=item["python"].parsed(parse_python),
         cases=item["cases"].each(str, or_one=True) if item["cases"].present else None,
         package=package,

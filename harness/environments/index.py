@@ -6,15 +6,16 @@ import os
 import re
 import ssl
 import tempfile
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
 from harness.basics.caching import Once, Shelf
@@ -28,6 +29,12 @@ from harness.environments.uv_settings import IndexOptions
 if TYPE_CHECKING:
     import requests
     from pypi_simple import DistributionPackage
+Files = list["DistributionPackage"]
+# The forms of PEP 691, JSON first.
+_ACCEPT = (
+    "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.5, "
+    "text/html;q=0.01"
+)
 _REMEDIES = {
     "SSLError": "name its authority's certificate in SSL_CERT_FILE",
     "HTTP 401": (
@@ -60,6 +67,30 @@ class Release:
         return not self.yanked and not self.number.is_prerelease
 
 
+@dataclass(frozen=True)
+class IndexFile:
+    """A wheel or a source archive. What the index does not say is empty, or 0."""
+
+    filename: str
+    version: str
+    date: str
+    is_yanked: bool
+    yanked_reason: str
+    requires_python: str
+    size: int
+    is_source: bool
+    # Empty unless links were asked for.
+    url: str
+    sha256: str
+
+
+@dataclass(frozen=True)
+class _Page:
+    # A digest of its bytes.
+    content: str
+    files: list[IndexFile]
+
+
 class Index:
     def __init__(self, uv: Uv, shelf: Shelf) -> None:
         self._uv = uv
@@ -82,7 +113,7 @@ class Index:
 
     def download_source(self, package: str, version: str, folder: Path) -> Path:
         """Puts a release's source archive into the folder."""
-        files = [file for file in self._all_files(package) if file.package_type == "sdist"]
+        files = [file for file in self._all_files(package, with_links=True) if file.is_source]
         file = next((each for each in files if _version_of(each) == Version(version)), None)
         if file is None:
             raise HarnessError(f"{package} {version} has no source archive; name its repository")
@@ -91,7 +122,7 @@ class Index:
         except OSError as error:
             reason = type(error).__name__
             raise HarnessError(f"{file.filename} could not be fetched ({reason})") from None
-        if file.digests.get("sha256") not in (None, hashlib.sha256(content).hexdigest()):
+        if file.sha256 not in ("", hashlib.sha256(content).hexdigest()):
             raise HarnessError(f"{file.filename} is not the file that the index lists; try again")
         path = folder / Path(file.filename).name
         path.write_bytes(content)
@@ -109,10 +140,12 @@ class Index:
         self._shelf.put(key, releases)
         return releases
 
-    def _all_files(self, package: str, extra_index: str = "") -> list["DistributionPackage"]:
+    def _all_files(
+        self, package: str, extra_index: str = "", *, with_links: bool = False
+    ) -> list[IndexFile]:
         locations = [("--index", extra_index)] if extra_index else []
         locations += self._uv.locations
-        files: list[DistributionPackage] = []
+        files: list[IndexFile] = []
         # As uv does, take a package from the first index that has it, and from every find-links.
         settings = self._uv.settings
         asks_all = settings.strategy != "first-index" and not extra_index
@@ -120,35 +153,33 @@ class Index:
             if option != "--find-links" and (asks_all or not files):
                 own = settings.options_of(url)
                 page = (own.folder or url).rstrip("/") + ("/" if own.is_flat else f"/{package}/")
-                files += self.files(url if own.is_flat and not own.folder else page, package, own)
+                page = url if own.is_flat and not own.folder else page
+                files += self.files(page, package, own, with_links=with_links)
         for option, url in locations:
             if option == "--find-links":
-                files += self.files(url, package)
+                files += self.files(url, package, with_links=with_links)
         return files
 
     def files(
-        self, url: str, package: str, own: IndexOptions | None = None
-    ) -> list["DistributionPackage"]:
+        self, url: str, package: str, own: IndexOptions | None = None, *, with_links: bool = False
+    ) -> list[IndexFile]:
         """The package's files on one page of an index, or in one folder."""
-        # These take a third of a second to import, and locked columns never need them.
-        from packaging.utils import canonicalize_name
-        from pypi_simple import ACCEPT_JSON_PREFERRED, ProjectPage
-
         own = own or IndexOptions()
         try:
             if not url.startswith(("http://", "https://")):
-                files = _files_in_html(_local_page(url), package)
+                html = _local_page(url)
+                content, parse = html.encode(), partial(_files_in_html, html, package)
             elif os.environ.get("UV_OFFLINE", "").lower() in ("1", "true"):
                 raise ValueError("UV_OFFLINE is set")
             else:
-                response = self._fetcher.get(url, ACCEPT_JSON_PREFERRED, own.name)
+                response = self._fetcher.get(url, _ACCEPT, own.name)
                 if response.status_code in (404, *own.ignored_codes):
                     return []
                 response.raise_for_status()
-                if "json" in response.headers.get("Content-Type", ""):
-                    files = ProjectPage.from_response(response, package).packages
-                else:
-                    files = _files_in_html(response.text, package, response.url)
+                content, parse = response.content, partial(_files_in_response, response, package)
+            if with_links:
+                return _of_package(parse(), package)
+            return self._parsed(url, package, content, parse)
         except (OSError, ValueError) as error:
             status = getattr(getattr(error, "response", None), "status_code", None)
             reason = f"HTTP {status}" if status else type(error).__name__
@@ -159,7 +190,46 @@ class Index:
             raise HarnessError(
                 f"the index at {urlsplit(url).hostname or url} did not list {package} ({reason})"
             ) from None
-        return [file for file in files if canonicalize_name(file.project or "") == package]
+
+    def _parsed(
+        self, url: str, package: str, content: bytes, parse: Callable[[], Files]
+    ) -> list[IndexFile]:
+        """A page that has not changed is not parsed again: the parser takes 0.3 s to import."""
+        key, its = digest("page", url, package), hashlib.sha256(content).hexdigest()
+        kept = self._shelf.get(key, _Page)
+        if kept and kept.content == its:
+            return kept.files
+        # A link may hold the index's password, so none is kept.
+        files = [replace(file, url="", sha256="") for file in _of_package(parse(), package)]
+        self._shelf.put(key, _Page(its, files))
+        return files
+
+
+def _files_in_response(response: "requests.Response", package: str) -> Files:
+    from pypi_simple import ProjectPage
+
+    if "json" in response.headers.get("Content-Type", ""):
+        return ProjectPage.from_response(response, package).packages
+    return _files_in_html(response.text, package, response.url)
+
+
+def _of_package(files: Files, package: str) -> list[IndexFile]:
+    return [
+        IndexFile(
+            filename=file.filename,
+            version=file.version or "",
+            date=timestamp(file.upload_time.astimezone(UTC)) if file.upload_time else "",
+            is_yanked=file.is_yanked,
+            yanked_reason=file.yanked_reason or "",
+            requires_python=file.requires_python or "",
+            size=file.size or 0,
+            is_source=file.package_type == "sdist",
+            url=file.url,
+            sha256=file.digests.get("sha256", ""),
+        )
+        for file in files
+        if canonicalize_name(file.project or "") == package
+    ]
 
 
 def _local_page(url: str) -> str:
@@ -172,7 +242,7 @@ def _local_page(url: str) -> str:
     )
 
 
-def _files_in_html(html: str, package: str, base: str | None = None) -> list["DistributionPackage"]:
+def _files_in_html(html: str, package: str, base: str | None = None) -> Files:
     from pypi_simple import DistributionPackage, RepositoryPage
 
     files = []
@@ -185,27 +255,26 @@ def _files_in_html(html: str, package: str, base: str | None = None) -> list["Di
     return files
 
 
-def _version_of(file: "DistributionPackage") -> Version | None:
+def _version_of(file: IndexFile) -> Version | None:
     with contextlib.suppress(InvalidVersion):
-        return Version(file.version or "")
+        return Version(file.version)
     return None
 
 
-def _group(files: list["DistributionPackage"]) -> Iterator[Release]:
-    by_version: dict[Version, list[DistributionPackage]] = {}
+def _group(files: list[IndexFile]) -> Iterator[Release]:
+    by_version: dict[Version, list[IndexFile]] = {}
     for file in files:
         if version := _version_of(file):
             by_version.setdefault(version, []).append(file)
     for version, group in sorted(by_version.items()):
-        times = [file.upload_time.astimezone(UTC) for file in group if file.upload_time]
         minors = {int(n) for file in group for n in re.findall(r"-cp3(\d+)-cp", file.filename)}
         yield Release(
             version=str(version),
-            date=timestamp(min(times)) if times else "",
+            date=min((file.date for file in group if file.date), default=""),
             yanked=all(file.is_yanked for file in group),
             requires_python=next((f.requires_python for f in group if f.requires_python), ""),
             wheel_pythons=tuple(f"3.{minor}" for minor in sorted(minors)),
-            size=max((f.size or 0 for f in group if THIS_SYSTEM.machine in f.filename), default=0),
+            size=max((f.size for f in group if THIS_SYSTEM.machine in f.filename), default=0),
             yank_reason=next((f.yanked_reason for f in group if f.yanked_reason), ""),
         )
 

@@ -26,6 +26,8 @@ _NOT_INHERITED = re.compile(
     r"VIRTUAL_ENV|CONDA_PREFIX|PYTHON(PATH|HOME)|GIT_(DIR|WORK_TREE|INDEX_FILE)|UV_(PYTHON"
     r"|SYSTEM_PYTHON|EXCLUDE\w*|CONSTRAINT|OVERRIDE|RESOLUTION|PRERELEASE|REQUIRE_HASHES|VENV_\w+)"
 )
+_LOCATION = re.compile(r"UV_(\w*INDEX\w*|FIND_LINKS|CONFIG_FILE)")
+_PLAIN = ("--color", "never", "--no-progress")
 _NO_WHEEL = re.compile(
     r"has no wheels with a matching|has no usable wheels|does not satisfy Python|was yanked"
     r"|no version of jaxlib==|filtered by `exclude-newer`|is not compatible with your"
@@ -53,7 +55,7 @@ class Uv:
             self._env["UV_CACHE_DIR"] = str(wheel_cache(cache))
 
     def call(self, *arguments: str | Path, env: Mapping[str, str] | None = None) -> Finished:
-        command = [find_uv_bin(), "--color", "never", "--no-progress", *arguments]
+        command = [find_uv_bin(), *_PLAIN, *arguments]
         return self.supervisor.run(command, env={**self._env, **(env or {})})
 
     def check(self, doing: str, *arguments: str | Path) -> Finished:
@@ -166,18 +168,17 @@ class Uv:
         return as_uv_options(settings, with_indexes=applies)
 
     def _has_no_index_of_its_own(self) -> bool:
-        from pypi_simple import PYPI_SIMPLE_ENDPOINT
+        indexes = [each for each in self._emit_locations([]) if each[0] != "--find-links"]
+        return indexes == self._emit_locations(["--no-config"], with_variables=False)
 
-        indexes = [url for option, url in self._emit_locations([]) if option != "--find-links"]
-        return indexes == [PYPI_SIMPLE_ENDPOINT.rstrip("/")]
-
-    def _emit_locations(self, options: Sequence[str]) -> list[tuple[str, str]]:
+    def _emit_locations(
+        self, options: Sequence[str], *, with_variables: bool = True
+    ) -> list[tuple[str, str]]:
         # uv knows its own precedence of variables and files best, so ask it.
-        printed = self.check(
-            "reading the index settings",
-            *("pip", "compile", "-", "--python", sys.executable, "--no-header", *options),
-            *("--emit-index-url", "--emit-find-links"),
-        )
+        command = [find_uv_bin(), *_PLAIN, "pip", "compile", "-", "--python", sys.executable]
+        command += ["--no-header", *options, "--emit-index-url", "--emit-find-links"]
+        env = {k: v for k, v in self._env.items() if with_variables or not _LOCATION.fullmatch(k)}
+        printed = succeeded("reading the index settings", self.supervisor.run(command, env=env))
         return re.findall(r"^(--[\w-]+) (.+?)/?$", printed.stdout, re.MULTILINE)
 
 

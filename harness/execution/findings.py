@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from harness.corpus.case import Scenario
+from harness.corpus.case import Role, Scenario
 from harness.corpus.conditions import Coordinates
 from harness.environments.model import Environment, Request
 from harness.plan.jobs import Job
@@ -33,12 +33,28 @@ class Finding:
 
     @property
     def judged(self) -> list[Scenario]:
-        """The scenarios that have a verdict: all of them, unless the run was interrupted."""
+        """The scenarios that have a verdict: all that were due, unless the run was interrupted."""
         return [
             scenario
             for scenario in self.job.case.scenarios
-            if all(name in self.outcomes for name in (scenario.name, *scenario.controls))
+            if all(name in self.outcomes for name in (scenario.name, *self._needs(scenario)))
         ]
+
+    @property
+    def due(self) -> list[Scenario]:
+        """The scenarios that have yet to run, as far as the outcomes so far tell."""
+        scenarios = self.job.case.scenarios
+        missing = [each for each in scenarios if each.name not in self.outcomes]
+        if not self.job.defers_controls:
+            return missing
+        needed = {name for each in scenarios for name in self._needs(each)}
+        return [each for each in missing if each.role is not Role.CONTROL or each.name in needed]
+
+    def _needs(self, scenario: Scenario) -> Sequence[str]:
+        """The controls that its verdict waits for."""
+        outcome = self.outcomes.get(scenario.name)
+        has_failed = outcome is not None and outcome.ran and not outcome.passed
+        return scenario.controls if has_failed or not self.job.defers_controls else ()
 
     def verdict(self, scenario: Scenario) -> Verdict:
         verdict = judge(scenario, self.outcomes, self.where, plain=self.job.case.plain)
@@ -76,7 +92,8 @@ class Finding:
         self.outcomes[scenario.name] = second
         if not second.ran:
             return
-        if self.verdict(scenario).news == first_news:
+        # A failure after a pass differs whatever its controls, which may not have run yet.
+        if scenario in self.judged and self.verdict(scenario).news == first_news:
             kept, note = replace(second, confirmed=True), ""
         else:
             kept, other = (first, second) if second.passed else (second, first)

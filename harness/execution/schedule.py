@@ -185,7 +185,7 @@ class Schedule:
                     hit := self.resources.cache.get(job, scenario, environment)
                 ):
                     finding.outcomes[scenario.name] = vetted(scenario.known_failures, hit)
-            if len(finding.outcomes) < len(job.case.scenarios):
+            if finding.due:
                 # Done here to keep the cores for scenarios; a failure comes up again in each.
                 guarded(partial(self.resources.executor.get_ready, Site(job, lease)))
         return lease
@@ -226,12 +226,13 @@ class Schedule:
     def _advance(self, group: _Group, finding: Finding, site: Site) -> None:
         """Queue the job's first runs, else its second runs, else end it."""
         job = finding.job
-        scenarios = [s for s in job.case.scenarios if s.name not in finding.outcomes]
+        scenarios = finding.due
         if not scenarios and self.confirm_news:
             scenarios = finding.unconfirmed()
             # A control's second run may mask the others.
             scenarios = [s for s in scenarios if s.role is Role.CONTROL] or scenarios
         if not scenarios:
+            self.total -= len(job.case.scenarios) - len(finding.outcomes)
             self._end(group, finding)
             return
         self.outstanding[finding] = len(scenarios)

@@ -1,10 +1,11 @@
 """How long scenarios took before, and so which to start first and how much time is left."""
 
-import json
 import statistics
 import time
 from collections.abc import Sequence
 from pathlib import Path
+
+import msgspec
 
 from harness.basics.caching import Shelf
 from harness.basics.files import digest
@@ -41,15 +42,30 @@ class Costs:
             self._shelf.put(_KEY, self._seconds)
 
 
+class _Timed(msgspec.Struct):
+    """Only the fields that are needed, which makes the snapshot much quicker to read."""
+
+    case: str
+    scenario: str
+    column: str
+    backend: str
+    status: Status
+    duration: float = 0.0
+
+
+class _Snapshot(msgspec.Struct):
+    results: list[_Timed]
+
+
 def _from_snapshot(path: Path) -> dict[str, float]:
     """By "CASE SCENARIO COLUMN" the seconds on a CPU, and by "CASE SCENARIO" their median."""
     by_scenario: dict[str, dict[str, float]] = {}
     try:
-        for result in json.loads(path.read_bytes())["results"]:
-            if Status(result["status"]).ran and result["backend"] == "cpu":
-                columns = by_scenario.setdefault(f"{result['case']} {result['scenario']}", {})
-                columns[result["column"]] = float(result.get("duration", 0))
-    except (OSError, ValueError, KeyError, TypeError):
+        for result in msgspec.json.decode(path.read_bytes(), type=_Snapshot).results:
+            if result.backend == "cpu" and result.status.ran:
+                columns = by_scenario.setdefault(f"{result.case} {result.scenario}", {})
+                columns[result.column] = result.duration
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError):
         # Costs only order and split the work, so a run goes on without them.
         return {}
     seconds = {name: statistics.median(columns.values()) for name, columns in by_scenario.items()}

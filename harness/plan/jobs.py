@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from harness.corpus.case import Case
+from harness.corpus.case import Case, Role
 from harness.environments.model import Request
 from harness.plan.columns import Column
 from harness.plan.options import Options
@@ -36,6 +36,8 @@ class Job:
     is_first_observation: bool = False
     # Though a user's own file, it cannot reach the files around it, so its outcomes may be kept.
     is_self_contained: bool = False
+    # Its controls run only once another scenario has failed, since a pass needs none.
+    defers_controls: bool = False
 
     @property
     def request(self) -> Request | None:
@@ -45,6 +47,11 @@ class Job:
         """The same job in an environment that differs only by the sources and what they force."""
         request = self.request
         return replace(self, wanted=request.with_sources(sources) if request else self.wanted)
+
+    def lean(self) -> "Job":
+        """The same job with just its bug scenarios, and their controls where they fail."""
+        bugs = [each.name for each in self.case.scenarios if each.role is Role.BUG]
+        return replace(self, case=self.case.selecting(bugs), defers_controls=True)
 
     def only(self, names: Collection[str]) -> "Job":
         """The same job with just these scenarios, and without their controls."""

@@ -135,7 +135,7 @@ def recorded_failures(snapshot: Path) -> list[RecordedFailure]:
     """The results of a snapshot that reproduced a bug; none where it cannot be read."""
     try:
         results = msgspec.json.decode(snapshot.read_bytes(), type=_Failures).results
-    except (OSError, ValueError, RecursionError):
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError):
         # They only illustrate an answer, which stands without them.
         return []
     return [result for result in results if result.status == Status.REPRODUCED]

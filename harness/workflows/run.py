@@ -21,7 +21,7 @@ from harness.plan.overrides import parse_flag
 from harness.results.from_findings import column_info, likely_typos, results_of
 from harness.results.history import add_to_history
 from harness.results.model import Result, Run
-from harness.workflows.shared.cell_selection import Choice, choose_cells
+from harness.workflows.shared.cell_selection import Choice, Limit, choose_cells
 from harness.workflows.shared.pytest_collection import with_tests
 from harness.workflows.shared.session import Session
 from harness.workflows.shared.shards import parse_shard, take_shard
@@ -87,17 +87,20 @@ def plan_run(session: Session, options: RunOptions) -> Plan:
             entries = session.matrix.profile(profile.choose_from).entries
             pool = [c for c in session.columns.from_entries(entries, cases) if not c.owner]
     settled = dict.fromkeys(first, columns)
-    choice = choose_cells(cases, evidence, pool, session.locks, settled) if pool else Choice({}, [])
+    choice = Choice({}, [])
+    if pool:
+        limit = None if profile.most_important is None else Limit(profile.most_important, columns)
+        choice = choose_cells(cases, evidence, pool, session.locks, settled, limit)
     jobs = []
     for case in cases:
+        is_lean = profile.lean and case.id in choice.columns and not session.options.scenarios
         for column in choice.columns.get(case.id, columns):
             # The choice rests on CPU runs, and each further release would cost gigabytes of CUDA.
             usual = profile.backends if column in columns else profile.backends[:1]
             for job in planner.plan([case], [column], backends or usual):
                 is_new = is_first_observation(case, evidence[case.id], job.backend)
-                jobs.append(
-                    replace(job, starts_first=case.id in first, is_first_observation=is_new)
-                )
+                job = replace(job, starts_first=case.id in first, is_first_observation=is_new)
+                jobs.append(job.lean() if is_lean else job)
     jobs = with_tests(session, jobs)
     outline = replace(
         _outline(jobs, [*columns, *pool], whole_cases, evidence),

@@ -44,6 +44,39 @@ def test_each_case_shows_its_bug_once_and_its_fix_once(project):
     assert [result["column"] for result in project.run("x_1", code=0)] == ["0.6.0", "latest"]
 
 
+def test_a_lean_run_has_the_most_important_across_releases_and_controls_where_needed(project):
+    code = """import jax
+def test_a(): assert jax.__version__ >= '0.6', 'bad'
+def test_control(): pass
+def test_way_out(): pass
+"""
+    for id, trigger in (("x_1", "unusual"), ("x_2", "ordinary")):
+        rule = 'known_failures = [{ when = "jax<0.6", raises = "AssertionError" }]'
+        roles = {"test_control": 'role = "control"', "test_way_out": 'role = "workaround"'}
+        project.case(id, {"test_a": f"{BUG}\n{rule}", **roles}, code)
+        path = project.folder / f"cases/{id}.py"
+        first = "# [tool.jaxbugs.scenarios.test_a]"
+        rating = f'# [tool.jaxbugs]\n# trigger = "{trigger}"\n{first}'
+        path.write_text(path.read_text().replace("# [tool.jaxbugs]\n", "").replace(first, rating))
+    short = "choose_from: full\nmost_important: 1\nlean: true"
+    full = "profiles: {full: {jax: [0.5.0, latest]}}"
+    project.write("matrix.yaml", f"jax: [0.5.0, latest]\nbackends: cpu\n{short}\n{full}")
+    project.jaxbugs("lock", code=0)
+    assert len(project.run("--profile", "full", code=0)) == 12
+    project.jaxbugs("accept", code=0)
+    assert statuses(project.run("--fresh", code=0), "case", "column", "scenario") == {
+        ("x_1", "latest", "test_a"): "passed",
+        ("x_2", "latest", "test_a"): "passed",
+        ("x_2", "0.5.0", "test_a"): "reproduced",
+        ("x_2", "0.5.0", "test_control"): "passed",
+    }
+    # The bug comes back, which is news only once its control has passed.
+    project.index.publish_jax("0.10.0", "2026-01-10")
+    found = statuses(project.run(code=1), "case", "column", "scenario")
+    assert found["x_1", "latest", "test_a"] == "reproduced"
+    assert found["x_1", "latest", "test_control"] == "passed"
+
+
 def test_the_page_fills_in_while_the_run_goes_on(project, tmp_path):
     project.write("matrix.yaml", "jax: [0.5.0]\nbackends: cpu\nfirst: [z_2]")
     waits = f"import os, time\ndef test_a():\n while not os.access({str(tmp_path / 'go')!r}, 0): time.sleep(0.1)"  # noqa: E501

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -16,6 +17,7 @@ from harness.reports.page.headline import headline_of, histories_in, newest_colu
 from harness.reports.page.libraries import library_section
 from harness.reports.page.payload import pack_payload
 from harness.reports.page.row_summaries import summarize_case, summarize_scenario
+from harness.reports.page.template_cache import TemplateCache
 from harness.reports.run.grid import ScenarioRow, release_of, tables_of
 from harness.reports.run.news import NewsItem, change_items, news_items
 from harness.reports.run.overview import overview_in_progress, overview_of
@@ -111,6 +113,7 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     keep_trailing_newline=True,
+    bytecode_cache=TemplateCache(Path(__file__).read_text(encoding="utf-8")),
 )
 # Every second part stood between backticks.
 TEMPLATES.filters["split_at_code"] = re.compile(r"`([^`]+)`").split

@@ -153,8 +153,8 @@ def _notes(run: Run) -> list[str]:
     notes = [case.reading for case in run.cases if case.reading][:MAX_READINGS]
     if run.left_out:
         notes.append(
-            f"{count(len(run.left_out), 'cell')} not run here: this profile shows each bug once, "
-            "and its fix once. --profile full runs them all."
+            f"{count(len(run.left_out), 'cell')} not run here: this profile runs only some cells "
+            "and scenarios, to save time. --profile full runs them all."
         )
     if run.missing_shards and not run.merged:
         notes.append(f"This is shard {run.shards[0]} alone; jaxbugs report merges the shards.")

@@ -10,10 +10,12 @@ from harness.corpus.case import Case, Role
 from harness.corpus.conditions import Coordinates
 from harness.corpus.requirements import versions_of
 from harness.environments.lock_files import Locks
+from harness.expectations.bug_history import history_of
 from harness.expectations.evidence import Evidence, exact_pins
 from harness.expectations.observation import Observation
+from harness.expectations.ranking import rank
 from harness.plan.columns import JAX, LATEST, REPORTED, Column
-from harness.results.model import LeftOut
+from harness.results.model import CaseInfo, LeftOut
 from harness.verdict.status import Status, roll_up
 
 _NONE = Version("0")
@@ -27,12 +29,21 @@ class Choice:
     left_out: list[LeftOut]
 
 
+@dataclass(frozen=True)
+class Limit:
+    """Only so many cases, the most important, get more than the moving columns: some of these."""
+
+    cases: int
+    columns: Sequence[Column]
+
+
 def choose_cells(
     cases: Sequence[Case],
     evidence: Mapping[str, Evidence],
     pool: Sequence[Column],
     locks: Locks,
     settled: Mapping[str, Sequence[Column]],
+    limit: Limit | None = None,
 ) -> Choice:
     """Chooses each case's columns from the pool, but for the cases that `settled` has."""
     rows = (row for each in evidence.values() for row in each.seen)
@@ -48,14 +59,18 @@ def choose_cells(
     # A column that serves many cases spares a download; `reported` is another release for each.
     uses = Counter(pair for states in kept.values() for pair in states.items())
     choice = Choice({}, [])
-    for id, states in kept.items():
+    room = limit.cases if limit else len(cases)
+    for case in sorted(cases, key=lambda each: rank(history_of(_rated(each)))):
+        id, states = case.id, kept[case.id]
         if Status.REPRODUCED not in states.values():
             continue
         chosen = list(settled.get(id) or (column for column in states if column.is_moving))
-        for wanted in _TO_SHOW:
-            showing = [column for column, state in states.items() if state is wanted]
-            if id not in settled and showing and not set(showing) & set(chosen):
-                chosen.append(max(showing, key=lambda c: (c.version != REPORTED, uses[c, wanted])))
+        if id not in settled and room:
+            offered = {c: s for c, s in states.items() if not limit or c in limit.columns}
+            shown = {states[column] for column in chosen}
+            more = _showing(offered, [each for each in _TO_SHOW if each not in shown], uses)
+            chosen += more
+            room -= bool(more)
         choice.columns[id] = chosen
         choice.left_out.extend(
             LeftOut(id, column.name, state)
@@ -63,6 +78,23 @@ def choose_cells(
             if all(column.name != each.name for each in chosen)
         )
     return choice
+
+
+def _rated(case: Case) -> CaseInfo:
+    return CaseInfo(case.id, tags=list(case.tags), rating=case.rating)
+
+
+def _showing(
+    states: Mapping[Column, Status],
+    wanted: Sequence[Status],
+    uses: Counter[tuple[Column, Status]],
+) -> list[Column]:
+    """For each wanted status, the column that shows it and that the most cases can share."""
+    found = []
+    for status in wanted:
+        if showing := [column for column, state in states.items() if state is status]:
+            found.append(max(showing, key=lambda c: (c.version != REPORTED, uses[c, status])))
+    return found
 
 
 def _kept_state(

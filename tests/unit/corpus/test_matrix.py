@@ -28,6 +28,8 @@ def test_the_matrix_keeps_versions_as_text(tmp_path):
         ("jax: [1]\nbackends: [cuda]", ":2: unknown backend 'cuda'"),
         ("jax:\n- 1\n- {name: a, jax: 1, wiht: x}", ":3: unknown key 'wiht'; did you mean 'with'?"),
         ("jax:\n- {jax: 1, with: [x]}", ":2: this column differs from a plain release"),
+        ("jax: [1]\nlean: true", ":2: 'lean' shortens a chosen run"),
+        ("jax: [1]\nchoose_from: default\nmost_important: few", "a whole number, like 10"),
         ("jax: [1]\njax: [2]", ":2: 'jax' is given twice"),
         ("jax:\n\t- 1", ":2: is not valid YAML"),
         ("jax:\n- name: a\n  jax:\xa0latest\n  pre: no", ":3: has an invisible no-break space"),
