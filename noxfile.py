@@ -80,6 +80,13 @@ def downstream(session: nox.Session) -> None:
 
 
 @nox.session
+def changelogs(session: nox.Session) -> None:
+    """Print the share of the fixes in upstream's changelogs that have a case."""
+    install(session)
+    session.run("python", "-m", "bench.changelog_fixes")
+
+
+@nox.session
 def bench(session: nox.Session) -> None:
     """Time jaxbugs beside the bare scenarios and beside plain nox."""
     install(session, "lint")
