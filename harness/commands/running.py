@@ -19,7 +19,7 @@ from harness.reports.console import say
 from harness.reports.run.progress import Progress
 from harness.workflows.bisect.descent import RepositoryFor
 from harness.workflows.bisect.repository import HOMES, Repository, cached_clone
-from harness.workflows.shared.compare_mode import Comparing
+from harness.workflows.shared.compare_mode import MEMORY, Comparing
 from harness.workflows.shared.session import Session, open_session
 
 
@@ -31,19 +31,26 @@ def watched_session(shared: Options) -> Iterator[Session]:
 
 
 def comparing_options(command: Command) -> Command:
-    """Adds --compare, --metric and --factor, and hands them to the command as one `comparing`."""
+    """Adds --compare, --metric and --factor, and hands them to the command as one `comparing`.
+
+    It stands below `shared_options`.
+    """
 
     @click.option(
         "--compare",
-        type=click.Choice(["output", "time"], case_sensitive=False),
-        help="Also tell outcomes apart by what they print, or by time.",
+        type=click.Choice(["output", "time", "memory"], case_sensitive=False),
+        help="Also tell outcomes apart by what they print, by time, or by peak memory.",
     )
     @click.option("--metric", metavar="REGEX", help="Its group is the printed number to time by.")
-    @click.option("--factor", type=float, metavar="X", help="The least slowdown. Default: 2.")
+    @click.option(
+        "--factor", type=float, metavar="X", help="The least ratio of time or memory. Default: 2."
+    )
     @functools.wraps(command)
     def gathering(
         compare: str | None, metric: str | None, factor: float | None, **values: Any
     ) -> Any:
+        if compare == MEMORY:
+            values["shared"] = replace(values["shared"], measures_memory=True)
         return command(comparing=Comparing.from_flags(compare, metric, factor), **values)
 
     return gathering

@@ -194,6 +194,7 @@ class Executor:
             "function": function,
             "check_device": check_device,
             "task": site.job.task,
+            "measures_memory": site.job.options.measures_memory,
         }
         python = site.lease.environment.python
         files = self._once.get((case.path, case.source), lambda: _files_for(case))

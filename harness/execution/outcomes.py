@@ -59,6 +59,7 @@ def observe(probed: Probed, timeout: float, roots: Sequence[str]) -> Outcome:
         note=report.get("note", ""),
         output=prefixes.sub("", outcome.output),
         duration=process.duration,
+        memory=report.get("memory"),
         watched=report.get("watched", {}),
     )
 

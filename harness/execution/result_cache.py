@@ -86,7 +86,7 @@ def _key(job: Job, scenario: Scenario, environment: Environment) -> str:
         _harness_and_machine(),
         (job.case.source, job.case.path.name, program_stamps(job.case.programs)),
         replace(scenario, controls=(), known_failures=rules),
-        (job.variables, job.options.given(*IN_CACHE_KEY)),
+        (job.variables, job.options.given(*IN_CACHE_KEY), job.options.measures_memory),
         (environment.key, environment.python_version, environment.packages, environment.commits),
         (job.backend, find_gpus() if job.backend == "gpu" else None),
     )

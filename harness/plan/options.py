@@ -98,6 +98,8 @@ class Options:
     wheels_only: bool | None = None
     # None for a command that takes no whole programs.
     program: ProgramWords | None = None
+    # For --compare memory. It watches imports, so other runs go without.
+    measures_memory: bool = False
 
     def __post_init__(self) -> None:
         remember_secrets(self.env, self.extras)

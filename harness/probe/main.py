@@ -133,9 +133,12 @@ def run(job: dict[str, Any], report: ProbeReport, scenario: Any = run_scenario) 
         report.add(late=place, **describe_exception(error))
 
     late_errors = part("late_errors").LateErrors(job, record_late)
+    growth = part("memory").Growth() if job.get("measures_memory") else None
     try:
         scenario(job, report)
         late_errors.wait()
+        if growth:
+            report.add(memory=growth.so_far())
     except BaseException as error:
         late_errors.close()
         report.add(late="", **describe_exception(error))

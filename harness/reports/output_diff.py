@@ -10,7 +10,7 @@ from harness.verdict.behaviour import Behaviour
 from harness.verdict.printed import Gap, Printout, Uncompared
 from harness.verdict.printed_lines import common_length
 from harness.verdict.scope import Scope
-from harness.verdict.timing import SHORTEST, Clock, Obstacle, Ratio, Timing
+from harness.verdict.timing import LEAST_MEGABYTES, SHORTEST, Clock, Obstacle, Pace, Ratio, Timing
 
 MAX_ROWS = 14
 MAX_WIDTH = 200
@@ -25,8 +25,10 @@ _GAPS = {
     Gap.SPELLING: "The same but for spelling or last digits",
     Gap.OTHER_TIME: "Not compared, as only the last time counts without --metric",
 }
+_OF_MEMORY = {Pace.SLOWER: "more memory", Pace.FASTER: "less memory"}
 _OBSTACLES = {
     Obstacle.SCATTER: "the timings scatter",
+    Obstacle.MEMORY_SCATTER: "the amounts of memory scatter",
     Obstacle.BUSY: "the machine was busy",
     Obstacle.COARSE: "the time is printed with too few digits",
     Obstacle.TWO_CLOCKS: "only one side prints a time",
@@ -88,7 +90,9 @@ def scope_lines(scope: Scope | None) -> Iterator[str]:
     """What a comparison rests on, and a line for each kind of thing that it left out."""
     if scope is None:
         return
-    if scope.timing:
+    if scope.timing and scope.timing.clock is Clock.MEMORY:
+        yield f"Measured by {_clock(scope.timing)}."
+    elif scope.timing:
         yield f"Timed by {_clock(scope.timing)}."
     elif all(gap.why is Gap.SPELLING for gap in scope.uncompared):
         yield "Nothing on stdout was left uncompared."
@@ -130,6 +134,11 @@ def _clock(timing: Timing) -> str:
             return "the number of --metric"
         case Clock.PRINTED:
             return f"the printed time in {first_line(timing.line, 80)!r}"
+        case Clock.MEMORY:
+            return (
+                "the peak memory of the process, beyond importing JAX, NumPy and SciPy; "
+                f"under {LEAST_MEGABYTES:g} MB counts as that much"
+            )
         case Clock.PROCESS:
             return (
                 "the whole process, with its imports; print a time with its unit, or use --metric"
@@ -148,6 +157,10 @@ def describe_ratio(ratio: Ratio) -> str:
     """Both times and their ratio. A printed zero gives only a bound, or nothing."""
     before, after = ratio.before, ratio.after
     runs = f"{len(after.samples)} runs a side{', on a busy machine' if ratio.was_busy else ''}"
+    spread = f"{ratio.low:.3g} to {ratio.high:.3g}"
+    if ratio.is_of_memory:
+        sizes = f"{_megabytes(after)} against {_megabytes(before)}"
+        return f"{sizes}: {ratio.median:.3g} times as much ({spread} over {runs})."
     times = f"{_seconds(after)} against {_seconds(before)}"
     has_a_zero = SHORTEST in (before.least, after.least)
     # Times that may both have been the same before rounding give no bound either.
@@ -158,8 +171,26 @@ def describe_ratio(ratio: Ratio) -> str:
         return f"{times}: at least {ratio.low:.3g} times as long ({runs})."
     if after.least == SHORTEST:
         return f"{times}: at most {ratio.high:.3g} times as long ({runs})."
-    spread = f"{ratio.low:.3g} to {ratio.high:.3g}"
     return f"{times}: {ratio.median:.3g} times as long ({spread} over {runs})."
+
+
+def pace_text(ratio: Ratio) -> str:
+    """Like `slower`, or `more memory`."""
+    return _OF_MEMORY.get(ratio.pace, ratio.pace) if ratio.is_of_memory else ratio.pace
+
+
+def _megabytes(amount: Timing) -> str:
+    return f"{'up to ' if amount.median == LEAST_MEGABYTES else ''}{amount.median:,.0f} MB"
+
+
+def amounts_json(ratio: Ratio | None) -> dict[str, object]:
+    """The field `time` or the field `memory`; neither without a ratio."""
+    if ratio is None:
+        return {}
+    if not ratio.is_of_memory:
+        return {"time": ratio_json(ratio)}
+    shared = {key: ratio_json(ratio)[key] for key in ("ratio", "spread", "before", "after")}
+    return {"memory": {"change": pace_text(ratio), **shared}}
 
 
 def _seconds(timing: Timing) -> str:

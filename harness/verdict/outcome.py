@@ -50,6 +50,8 @@ class Outcome:
     written_to: str = ""
     wrote: str = ""
     duration: float = 0.0
+    # Where it was measured, the bytes that a pass took at its peak beyond importing JAX.
+    memory: int | None = None
     attempts: int = 0
     failures: int = 0
     date: str = ""

@@ -1,4 +1,7 @@
-"""Tells from repeated timings whether one environment is slower than another. Pure."""
+"""Tells from repeated timings whether one environment is slower than another. Pure.
+
+Amounts of memory are judged in the same way, as timings by `Clock.MEMORY`: more is "slower".
+"""
 
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
@@ -12,6 +15,8 @@ from harness.verdict.printed_times import last_step, printed_times
 SHORTEST = 1e-9
 # A time of fewer steps of its last digit than this is mostly rounding.
 COARSE_STEPS = 5
+# A first compilation takes about this much, and more or less of it with each release.
+LEAST_MEGABYTES = 64.0
 
 
 class Pace(StrEnum):
@@ -29,6 +34,7 @@ class Obstacle(Enum):
     COARSE = auto()
     TWO_CLOCKS = auto()
     NO_TIME = auto()
+    MEMORY_SCATTER = auto()
     # The ends of a stretch differ, though no step between them does.
     GRADUAL_TIME = auto()
     GRADUAL_OUTPUT = auto()
@@ -41,6 +47,7 @@ class Clock(StrEnum):
     METRIC = "metric"
     PRINTED = "printed"
     PROCESS = "process"
+    MEMORY = "memory"
 
 
 @dataclass(frozen=True)
@@ -120,9 +127,15 @@ class Ratio:
         """Why the pace is unknown, where it is."""
         if self.before.clock is not self.after.clock:
             return Obstacle.TWO_CLOCKS
+        if self.is_of_memory:
+            return Obstacle.MEMORY_SCATTER
         if any(side.step * COARSE_STEPS > side.median for side in (self.before, self.after)):
             return Obstacle.COARSE
         return Obstacle.BUSY if self.was_busy else Obstacle.SCATTER
+
+    @property
+    def is_of_memory(self) -> bool:
+        return self.before.clock is Clock.MEMORY
 
     @property
     def _has_a_zero(self) -> bool:
@@ -144,3 +157,10 @@ def timing_of(outcome: Outcome, metric: str, factor: float) -> Timing | None:
     else:
         timing = Timing((outcome.duration,), factor)
     return timing if 0 <= timing.samples[0] < 1e200 and timing.step < 1e200 else None
+
+
+def memory_of(outcome: Outcome, factor: float) -> Timing | None:
+    """The megabytes that the run took, counted as no less than LEAST_MEGABYTES."""
+    if outcome.memory is None:
+        return None
+    return Timing((max(outcome.memory / 1e6, LEAST_MEGABYTES),), factor, Clock.MEMORY)

@@ -81,6 +81,23 @@ def test_a_slowdown_is_followed_and_its_timed_runs_are_alone(project, tmp_path):
     project.jaxbugs("check", "s.py", "--fix", "jax==0.7.0", *flags, "--factor", "90", code=1)
 
 
+def test_a_leak_is_followed_and_a_few_megabytes_are_no_change(project):
+    code = """
+        import jax
+        size = {(0, 5, 0): 1, (0, 6, 0): 40}.get(jax.release, 5)
+        kept = [b"x" * size * 10**6 for step in range(5)]
+    """
+    project.write("s.py", code)
+    flags = "s.py", "--compare", "memory"
+    changes = json.loads(project.jaxbugs("bisect", *flags, "--json", code=0).stdout)["changes"]
+    found = [(each["after"]["version"], each["memory"]["change"]) for each in changes]
+    assert found == [("0.6.0", "more memory"), ("0.7.0", "less memory")]
+    assert changes[0]["memory"]["after"] == pytest.approx([200] * 3, abs=20)
+    said = project.jaxbugs("check", *flags, "--jax", "0.6.0", "--fix", "jax==0.7.0", code=0).stdout
+    assert "took up to 64 MB against 2" in said and "takes 2 times less memory" in said
+    assert "--compare time" in project.jaxbugs("bisect", *flags, "--metric", "(1)", code=2).stderr
+
+
 def test_timings_that_scatter_cannot_tell(project, tmp_path):
     code = f"""
         with open({str(tmp_path / "log")!r}, "a") as file:

@@ -8,10 +8,11 @@ from statistics import median
 from harness.corpus.case import Rule
 from harness.corpus.conditions import VersionClause
 from harness.reports.output_diff import (
+    amounts_json,
     describe_ratio,
     obstacle_text,
+    pace_text,
     printed_json,
-    ratio_json,
     scope_json,
     scope_lines,
     side_by_side,
@@ -19,7 +20,7 @@ from harness.reports.output_diff import (
 from harness.reports.wording import describe_moves, first_line
 from harness.verdict.behaviour import Behaviour
 from harness.verdict.status import Status
-from harness.verdict.timing import Timing
+from harness.verdict.timing import Clock, Timing
 from harness.workflows.bisect.bisection import Doubt, Transition
 from harness.workflows.bisect.workflow import Timeline
 
@@ -40,7 +41,7 @@ def change_json(timeline: Timeline, change: Transition) -> dict[str, object]:
         "untested": labels[change.before + 1 : change.after],
         "also_changed": change.also_changed,
         "cause": change.cause,
-        **({"time": ratio_json(change.ratio)} if change.ratio else {}),
+        **amounts_json(change.ratio),
         **({"commit_details": asdict(change.commit)} if change.commit and is_blamed else {}),
         **({"jaxlib": change.jaxlib} if change.jaxlib else {}),
     }
@@ -115,7 +116,7 @@ def _describe(timeline: Timeline, change: Transition) -> Iterator[str]:
     tallies = timeline.searches[change.scenario].tallies
     runs = f"{tallies[change.before]} runs failed before, and {tallies[change.after]} after"
     if old.is_alike(new):
-        kind = change.ratio.pace.capitalize() if change.ratio else "The output changed"
+        kind = pace_text(change.ratio).capitalize() if change.ratio else "The output changed"
         runs = f"each side ran {min(tallies[change.before].runs, tallies[change.after].runs)} times"
     span = f"between {_short(before)} and {_short(after)}"
     yield (
@@ -144,6 +145,8 @@ def _describe(timeline: Timeline, change: Transition) -> Iterator[str]:
 
 
 def _words(state: Behaviour) -> str:
+    if isinstance(state.measure, Timing) and state.measure.clock is Clock.MEMORY:
+        return f"{state.status} ({state.measure.median:,.0f} MB)"
     if isinstance(state.measure, Timing):
         return f"{state.status} ({median(state.measure.samples):.2g})"
     reason = state.signature_text if state.is_evidence else ""

@@ -7,10 +7,10 @@ from dataclasses import asdict
 from harness.reports.answers import gate
 from harness.reports.console import Heading, Part, Rows, one_line
 from harness.reports.output_diff import (
+    amounts_json,
     describe_ratio,
     obstacle_text,
     printed_json,
-    ratio_json,
     scope_json,
     scope_lines,
     side_by_side,
@@ -48,7 +48,8 @@ def as_json(check: Check) -> dict[str, object]:
                 "changed": each.has_changed,
                 "before": printed_json(each.before, each.after),
                 "after": printed_json(each.after, each.before),
-                "time": each.ratio and ratio_json(each.ratio),
+                "time": None,
+                **amounts_json(each.ratio),
                 "cannot_tell": each.obstacle and obstacle_text(each.obstacle),
                 "scope": scope_json(each.scope),
             }
@@ -284,6 +285,9 @@ def _ground(check: Check) -> str:
             )
         case Why.SAME_OUTPUT:
             return f"the output has the same values after the change{_left_out(check)}"
+        case Why.FASTER | Why.NOT_FASTER if reason.is_of_memory:
+            takes = "takes" if reason.why is Why.FASTER else "does not take"
+            return f"it {takes} {reason.factor:g} times less memory after the change"
         case Why.FASTER:
             return f"it is at least {reason.factor:g} times faster after the change"
         case Why.NOT_FASTER:

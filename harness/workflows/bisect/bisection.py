@@ -18,14 +18,14 @@ from harness.workflows.bisect.commits import Commits
 from harness.workflows.bisect.releases import Candidates
 from harness.workflows.bisect.repository import Commit
 from harness.workflows.bisect.search import BisectSearch
-from harness.workflows.shared.compare_mode import OUTPUT, TIME, Comparing
+from harness.workflows.shared.compare_mode import MEMORY, OUTPUT, TIME, Comparing
 from harness.workflows.shared.session import Session
 
 Cause = Literal["this", "others", "unknown"]
 # A wrong number or a slowdown often lasts for one release, and most reports are of a recent one.
 NEWEST_SAMPLES = 8
 # How often a point runs before it is compared: to find noise, or to have a median.
-FIRST_RUNS = {"": 1, OUTPUT: 2, TIME: 3}
+FIRST_RUNS = {"": 1, OUTPUT: 2, TIME: 3, MEMORY: 2}
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Transition:
     commit: Commit | None = None
     # The two releases of jaxlib, where that alone makes a change between two commits.
     jaxlib: tuple[str, str] | None = None
-    # With --compare time, where both sides pass.
+    # With --compare time or memory, where both sides pass.
     ratio: Ratio | None = None
 
 
@@ -91,22 +91,22 @@ class Bisection:
         changes = [(*pair, name) for name, s in self.searches.items() for pair in s.changes()]
         explained = (self._timed(name, before, after) for before, after, name in sorted(changes))
         self.changes = [change for change in explained if change]
-        if self._comparing.by == TIME:
+        if self._comparing.is_by_amount:
             self.doubts += filter(None, map(self._doubt_of_time, self.searches))
         if self._comparing.by == OUTPUT:
             self.doubts += filter(None, map(self._doubt_of_output, self.searches))
 
     def _try(self, names: Mapping[int, Sequence[str]]) -> None:
-        if self._comparing.by == TIME:
+        if self._comparing.is_by_amount:
             # Untimed, since it builds the environments and compiles their modules.
             self._run(names, again=False)
         for turn in range(FIRST_RUNS[self._comparing.by]):
-            self._test(names, again=bool(turn) or self._comparing.by == TIME)
+            self._test(names, again=bool(turn) or self._comparing.is_by_amount)
             names = {p: some for p, some in names.items() if self.findings[p].environment}
 
     def _test(self, names: Mapping[int, Sequence[str]], *, again: bool) -> None:
         """Runs each point's scenarios: all at once, or one by one where they are timed."""
-        if self._comparing.by == TIME:
+        if self._comparing.is_by_amount:
             for point, some in names.items():
                 for name in some:
                     self._run({point: [name]}, again)
@@ -124,7 +124,9 @@ class Bisection:
 
     def _state(self, finding: Finding, name: str) -> Behaviour:
         state = self._comparing.state(finding, self.scenarios[name])
-        if self._comparing.by == TIME and state.status is Status.PASSED and not state.measure:
+        if self._comparing.is_by_amount and state.status is Status.PASSED and not state.measure:
+            if self._comparing.by == MEMORY:
+                return Behaviour(Status.SKIPPED, detail="its memory was not measured")
             return Behaviour(Status.SKIPPED, detail="it printed no number that --metric finds")
         return state
 
@@ -140,7 +142,7 @@ class Bisection:
     def _timed(self, name: str, before: int, after: int) -> Transition | None:
         """A change of time stands only if new runs of its two sides, in turns, bear it out."""
         states = self.searches[name].states
-        if self._comparing.by != TIME or not states[before].is_alike(states[after]):
+        if not self._comparing.is_by_amount or not states[before].is_alike(states[after]):
             return self._explain(name, before, after)
         ratio = self._comparing.ratio(self._session, self._job(before), self._job(after), name)
         if ratio and ratio.pace in (Pace.SLOWER, Pace.FASTER):
@@ -233,7 +235,7 @@ class Bisection:
     def _crossed_commits(self, line: Commits, change: Transition) -> Transition:
         """Runs each of the two commits among the other's companions."""
         name, states = change.scenario, self.searches[change.scenario].states
-        if self.searches[name].is_unsteady or self._comparing.by == TIME:
+        if self.searches[name].is_unsteady or self._comparing.is_by_amount:
             return change
 
         def acts_like(job: Job, among: int, moving: set[str]) -> int | None:

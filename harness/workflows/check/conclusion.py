@@ -127,6 +127,7 @@ class CheckReason:
     about: Sequence[str] = ()
     breaks: Sequence[Break] = ()
     factor: float = 0.0
+    is_of_memory: bool = False
     obstacle: Obstacle = Obstacle.SCATTER
     in_second_run: bool = False
     verdict: CheckVerdict = CheckVerdict.INCONCLUSIVE

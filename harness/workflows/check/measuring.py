@@ -1,4 +1,4 @@
-"""`check --compare`: judges scenarios that pass before a change, by their output or time."""
+"""`check --compare`: judges scenarios that pass before a change, by output, time or memory."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +14,7 @@ from harness.verdict.status import Status
 from harness.verdict.timing import Obstacle, Pace, Ratio
 from harness.workflows.check.comparison import Comparison
 from harness.workflows.check.conclusion import CheckReason, CheckVerdict, Why
-from harness.workflows.shared.compare_mode import OUTPUT, TIME, Comparing
+from harness.workflows.shared.compare_mode import MEMORY, OUTPUT, Comparing
 from harness.workflows.shared.session import Session
 
 
@@ -56,7 +56,7 @@ def measure(session: Session, comparing: Comparing, comparison: Comparison) -> l
     for scenario in (s for s in before.job.case.scenarios if s.role is Role.BUG):
         old, new = (_state(session, comparing, side, scenario) for side in (before, after))
         ratio = None
-        if comparing.by == TIME and old.status is new.status is Status.PASSED:
+        if comparing.is_by_amount and old.status is new.status is Status.PASSED:
             ratio = comparing.ratio(session, before.job, after.job, scenario.name)
         found.append(Measured(before.job.case.id, scenario.name, old, new, ratio))
     return found
@@ -65,7 +65,7 @@ def measure(session: Session, comparing: Comparing, comparison: Comparison) -> l
 def conclude_by_measure(
     comparing: Comparing, comparisons: Sequence[Comparison], measured: Sequence[Measured]
 ) -> CheckReason | None:
-    """The verdict by output or time. None where a bug scenario failed before the change."""
+    """The verdict by output, time or memory. None where a bug scenario failed before the change."""
     ran = [each for each in measured if each.before.status is not Status.SKIPPED]
     if not ran or any(each.before.status is not Status.PASSED for each in ran):
         return None
@@ -77,7 +77,10 @@ def conclude_by_measure(
         return CheckReason(Why.OTHER_OUTPUT, about=changed)
     paces = {each.ratio.pace for each in ran if each.ratio}
     not_faster = CheckReason(
-        Why.NOT_FASTER, factor=comparing.factor, verdict=CheckVerdict.NOT_FIXED
+        Why.NOT_FASTER,
+        factor=comparing.factor,
+        is_of_memory=comparing.by == MEMORY,
+        verdict=CheckVerdict.NOT_FIXED,
     )
     if Pace.SLOWER in paces:
         return not_faster
@@ -87,7 +90,7 @@ def conclude_by_measure(
     if comparing.by == OUTPUT:
         return CheckReason(Why.SAME_OUTPUT, verdict=CheckVerdict.NOT_FIXED)
     if Pace.FASTER in paces:
-        return CheckReason(Why.FASTER, factor=comparing.factor, verdict=CheckVerdict.FIXED)
+        return replace(not_faster, why=Why.FASTER, verdict=CheckVerdict.FIXED)
     return not_faster
 
 

@@ -18,7 +18,7 @@ from harness.workflows.pinpoint.reproducer import make_reproducer
 from harness.workflows.pinpoint.restoring import restore_the_numbers
 from harness.workflows.pinpoint.sides import SIDES, OutOfBudget, Sides, behaviour_of
 from harness.workflows.pinpoint.slowdown import find_the_slowdown, restore_the_speed
-from harness.workflows.shared.compare_mode import TIME, Comparing
+from harness.workflows.shared.compare_mode import MEMORY, TIME, Comparing
 from harness.workflows.shared.pytest_collection import with_tests
 from harness.workflows.shared.session import Session
 
@@ -39,6 +39,8 @@ class PinpointOptions:
 
 def pinpoint(session: Session, options: PinpointOptions) -> Pinpointed:
     """Finds why a program's numbers, or its time, differ between two JAX releases."""
+    if options.comparing.by == MEMORY:
+        raise InputError("--compare memory: pinpoint cannot follow memory; use `jaxbugs bisect`.")
     [case] = session.overridden([session.workspace.select_one(options.pattern)])
     columns = session.columns.from_flag(options.jax, [case])
     if len(columns) != 2 or not all(column.covers(case) for column in columns):

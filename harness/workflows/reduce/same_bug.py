@@ -10,9 +10,8 @@ from harness.shrinking.analysis import blocks, feeding
 from harness.verdict.outcome import Ending, Outcome
 from harness.verdict.printed import Printout
 from harness.verdict.signatures import in_words, observed_signature, same_outcome
-from harness.verdict.timing import timing_of
 from harness.workflows.reduce.numbers import Relations
-from harness.workflows.shared.compare_mode import Comparing
+from harness.workflows.shared.compare_mode import MEMORY, Comparing
 
 _CHECKER = re.compile(r"numpy/testing/|unittest/|chex/|test_util\.py")
 
@@ -79,15 +78,16 @@ def other_output(bad: list[Outcome], good: list[Outcome]) -> Bug | None:
 
 
 def slowdown(comparing: Comparing) -> Bug:
-    """The bug of taking longer than on the good release, by the comparison's factor."""
+    """The bug of taking more time or memory than on the good release, by the factor."""
 
     def differs(bad: Outcome, good: Outcome) -> bool:
-        slow, quick = (timing_of(each, comparing.metric, comparing.factor) for each in (bad, good))
+        slow, quick = comparing.amount(bad), comparing.amount(good)
         return bool(
             good.passed and slow and quick and slow.median > comparing.factor * quick.median
         )
 
-    return Bug(f"over {comparing.factor:g} times slower", lambda outcome: outcome.passed, differs)
+    worse = "the memory" if comparing.by == MEMORY else "slower"
+    return Bug(f"over {comparing.factor:g} times {worse}", lambda outcome: outcome.passed, differs)
 
 
 def _place(outcome: Outcome, file: str) -> str:

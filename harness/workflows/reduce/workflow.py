@@ -224,7 +224,7 @@ class _Trials:
         if options.comparing.by == OUTPUT and (bug := same_bug.other_output(bad, good)):
             return bug
         slow = same_bug.slowdown(options.comparing)
-        if options.comparing.by == TIME and all(slow.differs(b, g) for b in bad for g in good):
+        if options.comparing.is_by_amount and all(slow.differs(b, g) for b in bad for g in good):
             return slow
         raise HarnessError(
             f"{path}: is as on {options.good} on {options.jax}; "
