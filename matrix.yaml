@@ -7,7 +7,7 @@ jax:
 backends: [cpu, gpu]
 # These start first, and run on all the columns above, as does a case that is named.
 first: [brax_395, diffrax_512, jax_13369]
-# Each other case runs on `latest`. The page shows what its kept evidence has for the rest of `full`.
+# Each other case runs on `latest`. For a cell left out, the page shows the kept evidence.
 choose_from: full
 # So many, the most important, also run on a column above that shows their bug or their fix.
 most_important: 12
