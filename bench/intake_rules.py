@@ -41,7 +41,7 @@ _FUNCTIONS: dict[Callable[..., Any], str] = {
         oracles.Oracles._by_nan oracles.Oracles._by_other_value oracles.Oracles.sibling_check
         oracles.Oracles.same_check oracles.Oracles._is_called_right snippets.loose_code
         variations._untransformed variations._one_argument_less variations._other_dtype
-        variations._other_number symptoms.is_about_speed symptoms.may_be_flaky
+        variations._other_number symptoms.is_about_speed
         symptoms.misuses_an_api intent.is_a_removal intent._is_jaxs_own_misuse
         references.checks_a_slope_at_a_kink""",
     _empty: """
@@ -52,6 +52,8 @@ _FUNCTIONS: dict[Callable[..., Any], str] = {
         variations.on_jaxs_transformations""",
     _yes: "references._is_pure",
 }
+# The signs of a hang and of a flaky failure have no switch: one takes minutes, one run of the other
+# shows nothing.
 # Rules that are patterns, which then match nothing. Those that only parse a format are not rules.
 _PATTERNS = """
     claims._A_QUANTITY completion._ZERO_MEANS_BUG completion._BUG_THEN_ZERO
@@ -59,8 +61,8 @@ _PATTERNS = """
     issue_text._SHELL_LINE observations._PLOT oracles._NOT_A_RESULT oracles._DOUBTS
     references._UNLIKE_NUMPY references._KINK references._OWN_RULE references._EXTREME
     snippets._TIMEIT snippets._ONE_LINER snippets._PROMPT snippets.ADVICE symptoms._CRASH
-    symptoms._HANG symptoms._RAISES symptoms._ABOUT_WORDING symptoms._WANTS_AN_ERROR
-    symptoms._NEEDS_MORE_DEVICES symptoms._BY_CHANCE symptoms._UNSEEDED variations._OF_THE_VERDICT
+    symptoms._RAISES symptoms._ABOUT_WORDING symptoms._WANTS_AN_ERROR
+    symptoms._NEEDS_MORE_DEVICES variations._OF_THE_VERDICT
     versions._PRINTED versions._ROW versions._WORKS versions._MAY_WORK versions._BREAKS
     versions._UPGRADE"""
 
