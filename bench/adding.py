@@ -7,7 +7,7 @@ import tempfile
 import time
 import tomllib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -16,6 +16,7 @@ from unittest.mock import patch
 from bench.intake_rules import Switch, switches
 from harness.basics.errors import HarnessError, InputError
 from harness.corpus.case import Role
+from harness.execution.engine import Engine
 from harness.plan.options import Options
 from harness.reports.answers.add import refusal_text
 from harness.workflows.add import search
@@ -100,9 +101,15 @@ def first_loss(switch: Switch, reports: Sequence[Label], grades: dict[str, Grade
     return ""
 
 
-def _walking(is_allowed: bool) -> contextlib.AbstractContextManager[object]:
-    """Without a rule, `add` may walk through many old releases, each of which it must install."""
-    return contextlib.nullcontext() if is_allowed else patch.object(search, "MAX_CANDIDATES", 0)
+@contextlib.contextmanager
+def _sparing() -> Iterator[None]:
+    """Makes hundreds of measures cheap: nothing runs twice, and no other release is searched."""
+    run = Engine.run
+    with (
+        patch.object(Engine, "run", lambda engine, jobs, **_: run(engine, jobs)),
+        patch.object(search, "MAX_CANDIDATES", 0),
+    ):
+        yield
 
 
 def main() -> None:
@@ -121,8 +128,9 @@ def main() -> None:
     grades, seconds = {}, {}
     # A rule can matter only to the reports on which it acted.
     acted_on: dict[str, list[Label]] = {rule.name: [] for rule in rules}
+    sparing = _sparing() if rules else contextlib.nullcontext()
     # An empty folder, so that no case of the corpus has a say.
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), _walking(not rules):
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), sparing:
         print("| report | result | how it ended |\n| --- | --- | --- |")
         for label in chosen:
             started, acted = time.monotonic(), set[str]()

@@ -43,7 +43,7 @@ _FUNCTIONS: dict[Callable[..., Any], str] = {
         variations._untransformed variations._one_argument_less variations._other_dtype
         variations._other_number symptoms.is_about_speed
         symptoms.misuses_an_api intent.is_a_removal intent._is_jaxs_own_misuse
-        references.checks_a_slope_at_a_kink""",
+        references.checks_a_slope_at_a_kink references.may_be_reordered""",
     _empty: """
         second_tries._raising second_tries._warning_raised second_tries._showing_results
         second_tries._without_unknown_lines controls._working_start symptoms.missing_submodule

@@ -4,14 +4,16 @@ Each keeps the program's shown expressions and their order, so that two runs can
 """
 
 import ast
+import cmath
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from harness.corpus.names import mentioned
 from harness.corpus.script import imported_modules
 from harness.intake.completion import with_imports, with_statements
+from harness.intake.observations import Value
 
 NO_JIT = {"JAX_DISABLE_JIT": "1"}
 X64 = {"JAX_ENABLE_X64": "1"}
@@ -116,6 +118,12 @@ def wholly_on_numpy(code: str) -> str:
     tree = ast.parse(new)
     packages = {module.partition(".")[0] for module in imported_modules(tree)}
     return new if packages <= {"numpy", "scipy"} and "jax" not in mentioned(tree) else ""
+
+
+def may_be_reordered(code: str, right: Sequence[Value]) -> bool:
+    """Whether compiling may rightly change the result: by extreme numbers, or a spared overflow."""
+    overflows = any(cmath.isinf(item) for value in right for item in value.items or ())
+    return bool(re.search(r"jit\b", code) and (overflows or _EXTREME.search(code)))
 
 
 def checks_a_slope_at_a_kink(code: str) -> bool:

@@ -77,6 +77,8 @@ REFUSALS: dict[Reason | Mismatch, str] = {
     "no later one has it; if that is a bug, `add` the draft",
     Reason.ROUNDING: "the difference goes away in float64 or lies within its dtype's rounding, so "
     f"it may be no bug; {_IF_A_BUG}",
+    Reason.REORDERED: "the values agree without jit, but the compiler may reorder arithmetic, "
+    f"which shows in an overflow or with extreme numbers; {_IF_A_BUG}",
     Reason.CALLED_INTENDED: 'the thread calls this intended ("{detail}"), and no later release '
     f"shows otherwise; {_IF_A_BUG}",
     Reason.RAISED_ON_PURPOSE: "{package} raises this {detail} on purpose, and no other release "

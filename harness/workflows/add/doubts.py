@@ -5,10 +5,13 @@ from dataclasses import replace
 from itertools import chain
 
 from harness.intake.intent import deliberate_raiser, is_a_removal
+from harness.intake.observations import values_in
 from harness.intake.references import (
+    NO_JIT,
     X64,
     checks_a_slope_at_a_kink,
     loosened,
+    may_be_reordered,
     wholly_on_numpy,
     widened,
 )
@@ -34,7 +37,7 @@ def doubt_about(runner: Runner, found: Reproduction) -> Refusal | Note | None:
             return Refusal(Reason.CALLED_INTENDED, detail=said)
         return None
     if found.check:
-        return None
+        return Refusal(Reason.REORDERED) if _is_reordered(runner, found) else None
     if is_own_assertion(found.run.outcome):
         return _about_its_own_check(runner, found) if runner.report.text else None
     return _about_an_error(runner, found)
@@ -100,3 +103,15 @@ def _is_rounding(runner: Runner, found: Reproduction) -> bool:
     if loosened(code) != code:
         programs.append((loosened(code), dict(variables)))
     return any(run.outcome.passed for run in runner.run(programs, found.candidate.pins))
+
+
+def _is_reordered(runner: Runner, found: Reproduction) -> bool:
+    """Whether a value only differs from its twin without `jit`, where the two may differ."""
+    twin = found.check and found.check.twin
+    if not twin or runner.report.working:
+        return False
+    right = values_in(found.run.outcome.printed).get(twin.number, [])
+    if not may_be_reordered(found.run.code, right):
+        return False
+    eager = replace(found.candidate, variables={**found.candidate.variables, **NO_JIT})
+    return runner.run_one(found.code, eager).outcome.passed

@@ -65,6 +65,7 @@ class Reason(Enum):
     CHECK_UNCONFIRMED = auto()
     FAILS_WITHOUT_JAX = auto()
     ROUNDING = auto()
+    REORDERED = auto()
     OTHER_API = auto()
     REMOVED = auto()
     CALLED_INTENDED = auto()

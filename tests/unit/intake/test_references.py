@@ -2,7 +2,14 @@
 
 import pytest
 
-from harness.intake.references import loosened, on_numpy, references_for, wholly_on_numpy
+from harness.intake.observations import Value
+from harness.intake.references import (
+    loosened,
+    may_be_reordered,
+    on_numpy,
+    references_for,
+    wholly_on_numpy,
+)
 
 JIT, SLOPE, NUMPY = "the same code without jit", "finite differences", "NumPy and SciPy"
 LOOP = "a loop in place of vmap"
@@ -54,3 +61,13 @@ def test_only_comparisons_are_loosened():
 def test_a_program_goes_without_jax_only_if_numpy_has_all_that_it_uses(code, is_without_jax):
     new = wholly_on_numpy(IMPORTS + code)
     assert bool(new) == is_without_jax and "jax" not in new
+
+
+def test_jit_may_change_a_result_that_overflows_or_has_extreme_numbers():
+    def right(item):
+        return [Value(item, "Array", (), "float32", (float(item),))]
+
+    assert may_be_reordered("jit(f)(900.0)", right("inf"))
+    assert may_be_reordered("jit(f)(1e25)", right("0"))
+    assert not may_be_reordered("jit(f)(2.0)", right("nan"))
+    assert not may_be_reordered("f(1e25)", right("inf"))
