@@ -160,8 +160,6 @@ class Program:
     start: Path
     module: str = ""
     arguments: tuple[str, ...] = ()
-    # What to install where the case's dependencies do not fit a column, the best first.
-    other_dependencies: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -185,6 +183,11 @@ class Case:
     cells: tuple[str, ...] = ()
     pytest: PytestFile | None = None
     program: Program | None = None
+    # What to install where the dependencies do not fit a column, the best first.
+    other_dependencies: tuple[tuple[str, ...], ...] = ()
+    # Of a project's test: the folders that it imports from, and the files there that it needs.
+    search_path: tuple[Path, ...] = ()
+    project_files: tuple[Path, ...] = ()
     # From [tool.uv.sources]: by package, a path or URL that takes its place.
     sources: Mapping[str, str] = field(default_factory=dict)
     issue: str = ""

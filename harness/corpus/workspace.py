@@ -12,6 +12,7 @@ from harness.basics.errors import InputError, nearest, suggest
 from harness.basics.files import read_bytes
 from harness.corpus.case import Case
 from harness.corpus.loading import load_case
+from harness.corpus.user_files.project import tests_in
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the corpus inside the package; a checkout has it beside the package.
@@ -77,14 +78,21 @@ class Workspace:
             raise InputError(f"{self.cases}: holds no case; add one, or name a script to run.")
         named = [self._split(pattern) for pattern in patterns]
         found = [(path, test) for pattern, test in named for path in self.match(pattern)]
+        notes: dict[str, list[str]] = {}
         chosen: dict[str, Path] = {}
         tests: dict[str, list[str]] = {}
         for path, test in found or [(path, "") for path in self.paths.values()]:
             first = chosen.setdefault(path.stem, path)
             if first is not path and not first.samefile(path):
-                raise InputError(f"{path}: has the same id as {first}; rename one of them.")
+                if not any(Path(pattern) in path.parents[1:] for pattern in patterns):
+                    raise InputError(f"{path}: has the same id as {first}; rename one of them.")
+                note = f"{path} was left out, since it is named like {first}; run it by itself."
+                notes.setdefault(path.stem, []).append(note)
             tests.setdefault(path.stem, []).append(test)
-        return [_with_only(load_case(path), tests[id]) for id, path in chosen.items()]
+        cases = (_with_only(load_case(path), tests[id]) for id, path in chosen.items())
+        return [
+            replace(c, reading=(*c.reading, *notes[c.id])) if c.id in notes else c for c in cases
+        ]
 
     @staticmethod
     def _split(pattern: str) -> tuple[str, str]:
@@ -113,7 +121,7 @@ class Workspace:
             return [self.paths[id] for id in ids]
         files: list[Path] = []
         for found in map(Path, sorted(glob.glob(pattern))):
-            files += _case_files(found) if found.is_dir() else [found]
+            files += _files_in(found) if found.is_dir() else [found]
         files = [file for file in files if file.suffix.lower() in (".py", ".ipynb")]
         if not files:
             raise InputError(f"no file or case {pattern!r} in {self.cases}; {self._hint(path)}")
@@ -153,6 +161,12 @@ def _has_header(path: Path) -> bool:
         return b"tool.jaxbugs" in read_bytes(path)
     except InputError:
         return False
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """In a folder of tests, any other file is a helper, unless it has a case's header."""
+    files, tests = _case_files(folder), tests_in(folder)
+    return list(dict.fromkeys([*filter(_has_header, files), *tests])) if tests else files
 
 
 def _case_files(folder: Path) -> list[Path]:

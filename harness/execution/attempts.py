@@ -191,6 +191,7 @@ class Executor:
             "is_script": case.plain and not (case.pytest and function),
             "guarded": _guarded_modules(site),
             "roots": site.lease.environment.roots,
+            "search_path": list(map(str, case.search_path)),
             "function": function,
             "check_device": check_device,
             "task": site.job.task,
@@ -230,11 +231,12 @@ def _files_for(case: Case) -> dict[str, Path]:
 
 
 def _readable(site: Site) -> list[Path]:
-    """What confined code may see: its packages, its file, and what it imports beside it."""
+    """What confined code may see: its packages, its file, and the user's files that it loads."""
     case, path = site.job.case, site.job.case.path.absolute()
     modules = imported_modules(parse_source(path, case.source)) if case.imports_neighbours else ()
     beside = [path.with_name(name + suffix) for name in modules for suffix in ("", ".py")]
-    return [path, *beside, *(Path(root) for root in site.lease.environment.roots if root)]
+    roots = (Path(root) for root in site.lease.environment.roots if root)
+    return [path, *beside, *case.project_files, *roots]
 
 
 def _guarded_modules(site: Site) -> list[str]:

@@ -8,13 +8,13 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from harness.basics.errors import HarnessError, Interrupted, Unavailable
-from harness.corpus.case import Role, Scenario
+from harness.corpus.case import WHOLE_FILE, Role, Scenario
 from harness.corpus.requirements import name_of
 from harness.environments.model import Request
 from harness.environments.provider import Lease, Provider
@@ -24,7 +24,7 @@ from harness.execution.result_cache import ResultCache
 from harness.plan.costs import Costs, Estimate, by_environment, urgency
 from harness.plan.jobs import Job
 from harness.processes.gpus import Gpu, find_gpus
-from harness.verdict.outcome import Outcome, errored, skipped
+from harness.verdict.outcome import Ending, Outcome, errored, skipped
 from harness.verdict.signatures import vetted
 
 T = TypeVar("T")
@@ -213,6 +213,7 @@ class Schedule:
         else:
             finding.outcomes[scenario.name] = outcome
             self.done += 1
+            self._spare_the_others(task, outcome)
         if outcome.ran and job.mode == "run":
             self.resources.costs.record(
                 job.case.id, scenario.name, job.column.name, outcome.duration
@@ -222,6 +223,26 @@ class Schedule:
         self.outstanding[finding] -= 1
         if not self.outstanding[finding]:
             self._advance(task.group, finding, task.site)
+
+    def _spare_the_others(self, task: _Task, outcome: Outcome) -> None:
+        """Once a user's file has twice failed to load in one way, its other tests need not try."""
+        finding = task.finding
+        if not finding.job.case.plain or not _failed_to_load(task.scenario.name, outcome):
+            return
+        alike = [
+            name
+            for name, other in finding.outcomes.items()
+            if _failed_to_load(name, other) and other.detail == outcome.detail
+        ]
+        if len(alike) < 2:
+            return
+        for other in [each for each in self.ready if each.finding is finding]:
+            if other.scenario.name != WHOLE_FILE:
+                self.ready.remove(other)
+                self.estimate.ahead -= other.cost
+                self.outstanding[finding] -= 1
+                self.done += 1
+                finding.outcomes[other.scenario.name] = replace(outcome, duration=0.0)
 
     def _advance(self, group: _Group, finding: Finding, site: Site) -> None:
         """Queue the job's first runs, else its second runs, else end it."""
@@ -261,6 +282,11 @@ class Schedule:
         ]
         labels += sorted({_building(group) for group in self.preparing})
         self.resources.observer.update(self.done, self.total, labels, self.estimate.seconds_left())
+
+
+def _failed_to_load(scenario: str, outcome: Outcome) -> bool:
+    is_a_test = scenario != WHOLE_FILE
+    return is_a_test and outcome.ending is Ending.RAISED and outcome.phase == "loading"
 
 
 def _building(group: _Group) -> str:

@@ -73,7 +73,7 @@ class Planner:
             choices = [_laid_over(self.request(case, column.over, backend), column)]
         else:
             era, releases = self._era_and_jax(case, column)
-            others = case.program.other_dependencies if case.program else ()
+            others = case.other_dependencies
             variants = [case, *(replace(case, dependencies=each) for each in others)]
             choices = [
                 self._request(v, column, backend, era, j) for v in variants for j in releases

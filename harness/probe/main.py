@@ -53,6 +53,8 @@ def part(name: str) -> Any:
 
 def run_scenario(job: dict[str, Any], report: ProbeReport) -> None:
     sys.argv = [job["path"], *job.get("arguments", ())]
+    # Last, so that the column's packages come first.
+    sys.path += job.get("search_path", ())
     part("origins").guard_imports(job, report.add)
     if job["pytest"] is not None:
         part("under_pytest").run_test(job, report.add)

@@ -101,7 +101,7 @@ def plan_run(session: Session, options: RunOptions) -> Plan:
                 is_new = is_first_observation(case, evidence[case.id], job.backend)
                 job = replace(job, starts_first=case.id in first, is_first_observation=is_new)
                 jobs.append(job.lean() if is_lean else job)
-    jobs = with_tests(session, jobs)
+    jobs = with_tests(session, jobs, stops_early=True)
     outline = replace(
         _outline(jobs, [*columns, *pool], whole_cases, evidence),
         warnings=_without_cells(cases if options.patterns else [], jobs),

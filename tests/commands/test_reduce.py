@@ -127,6 +127,16 @@ def test_a_test_takes_its_fixtures_and_parameters_along(project, index):
     assert "into the test itself" in said
 
 
+def test_a_test_takes_its_conftest_and_helpers_along(project, index):
+    index.publish_pytest()
+    project.write("tests/__init__.py", "")
+    project.write("tests/helpers.py", "from lib import half")
+    project.write("tests/conftest.py", "import pytest\n@pytest.fixture\ndef size(): return 2")
+    project.write("tests/test_x.py", "from .helpers import half\ndef test_it(size): half(size)")
+    answer = reduced(project, "tests/test_x.py::test_it", "--good", "none")
+    assert code_of(answer["source"]) == "from lib import half\nhalf(2)"
+
+
 def test_a_notebook_becomes_a_script(project):
     sources = ("import jax, lib\n%matplotlib inline", "x = 40\nprint(x)", "lib.half(x)")
     notebook = new_notebook(cells=[new_code_cell(source) for source in sources])

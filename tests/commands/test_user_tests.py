@@ -127,3 +127,29 @@ def test_a_checkouts_tests_run_against_the_columns_release(project):
     answer = project.jaxbugs("bisect", one, "--package", "lib", "--quick", "--json", code=0)
     [change] = json.loads(answer.stdout)["changes"]
     assert (change["scenario"], change["after"]["version"]) == ("test_new", "2.0")
+
+
+def test_a_folder_of_tests_gets_its_requirements_and_no_helper_is_run(project):
+    project.index.publish_pytest()
+    project.index.publish("needed", "1.0", "2024-01-01")
+    project.write("pyproject.toml", '[dependency-groups]\ntest = ["needed>=9"]')
+    project.write("model.py", "__import__('needed')")
+    project.write("tests/helpers.py", "1 / 0")
+    project.write("tests/unit/test_model.py", "import jax, model\ndef test_it(): pass")
+    results = project.run("tests/", "--jax", "0.6.0", code=0)
+    assert statuses(results, "case") == {"test_model": "passed"}
+
+
+def test_a_missing_import_is_not_tried_for_every_test(project):
+    log = project.folder / "loads"
+    start = f"print(file=open({str(log)!r}, 'a'), flush=True)\nimport absent\n"
+    project.write("one.py", start + "".join(f"def test_{n}(): pass\n" for n in range(9)))
+    results = project.run_here("one.py", "-j", 1, code=0)
+    assert [result["status"] for result in results] == ["failed"] * 9
+    assert log.read_text() == "\n" * 2
+    project.write("tests/conftest.py", start)
+    for name in "abc":
+        project.write(f"tests/test_{name}.py", "def test_it(): pass")
+    with pytest.raises(AssertionError, match=r"exit 3\n.*none of the 3 test .* --with absent"):
+        project.run_here("tests/", code=0)
+    assert log.read_text() == "\n" * 3

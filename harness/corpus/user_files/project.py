@@ -18,6 +18,7 @@ from harness.corpus import script
 from harness.corpus.case import Case
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", ".git")
+_PYTEST_SETTINGS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 MAX_MODULES = 200
 # A case starts in an empty folder, so it takes one of these to reach another file.
 _WAYS_OUT = re.compile(
@@ -32,6 +33,8 @@ class Imports:
     packages: tuple[str, ...]
     # The top-level modules that it takes from the user's own folders.
     local: tuple[str, ...]
+    # The user's files that it loads, with its conftest.py.
+    files: tuple[Path, ...]
 
 
 class Surroundings:
@@ -65,15 +68,49 @@ class Surroundings:
                 return canonicalize_name(named[1])
         return ""
 
+    @cached_property
+    def is_a_test_file(self) -> bool:
+        """Whether pytest would take it from a folder, by the project's `python_files`."""
+        settings = "\n".join(map(self._text, _PYTEST_SETTINGS))
+        given = re.search(r"^python_files\s*=\s*(\[[^]]*\]|.*(?:\n[ \t]+.*)*)", settings, re.M)
+        patterns = re.findall(r"[\w*?./-]+", given[1]) if given else ["test_*.py", "*_test.py"]
+        return any(map(self._path.match, patterns))
+
+    @property
+    def is_among_tests(self) -> bool:
+        """Whether a folder of its project that holds it is named for tests."""
+        inside = self._folder.parts[len(self.root.parts) - 1 :]
+        return bool({"test", "tests", "testing"}.intersection(inside))
+
+    @property
+    def is_of_a_suite(self) -> bool:
+        """Whether it is one of a project's tests, and not just a file that was saved there."""
+        return self.is_a_test_file and (self._folder != self.root or bool(self.conftests))
+
+    @cached_property
+    def import_roots(self) -> list[Path]:
+        """Where a test's imports are found. A project that is no package runs from its folder."""
+        folders = [import_root(file) for file in (self._path, *self.conftests)]
+        has_a_build = "[build-system]" in self._text("pyproject.toml") or self._text("setup.py")
+        if self.is_a_test_file and not (has_a_build or self.library):
+            folders += [self.root, self.root / "src"]
+        return list(dict.fromkeys(folders))
+
+    @cached_property
+    def pytest_files(self) -> list[Path]:
+        """What pytest reads beside the modules: its settings, and each package's start."""
+        inside = (folder for folder in self._path.parents if folder.is_relative_to(self.root))
+        files = [*(f / "__init__.py" for f in inside), *(self.root / n for n in _PYTEST_SETTINGS)]
+        return [file for file in files if file.is_file()]
+
     def imports(
         self, tree: ast.Module, *, under_pytest: bool = False, search_path: Sequence[Path] = ()
     ) -> Imports:
         """What the file imports, also through local modules, whose needs are installed too."""
         waiting: list[tuple[Path, ast.Module | None]] = [(self._path, tree)]
-        folders = [*search_path] or [self._folder]
+        folders = [*search_path] or (self.import_roots if under_pytest else [self._folder])
         if under_pytest:
             waiting += [(file, None) for file in self.conftests]
-            folders = [_import_root(file) for file, _ in waiting]
         packages = set(self._named_in_pytest_options() if under_pytest else ())
         local, seen = set(), {file for file, _ in waiting}
         while waiting:
@@ -82,7 +119,7 @@ class Surroundings:
             found = _relative_imports(file, parsed)
             for module in script.imported_modules(parsed, optional=file == self._path):
                 package = script.distribution_of(module)
-                files = [f for folder in folders for f in _files_of(folder, module)]
+                files = [f for folder in folders for f in files_of(folder, module)]
                 if package in ("jax", "jaxlib") or (under_pytest and package == self.library):
                     files = []
                 if files:
@@ -93,7 +130,7 @@ class Surroundings:
             new = [f for f in dict.fromkeys(found) if f not in seen][: MAX_MODULES - len(seen)]
             seen.update(new)
             waiting += [(f, None) for f in new]
-        return Imports(tuple(sorted(packages)), tuple(sorted(local)))
+        return Imports(tuple(sorted(packages)), tuple(sorted(local)), tuple(sorted(seen)))
 
     def _named_in_pytest_options(self) -> list[str]:
         """The project's own requirements that its `addopts` name, as equinox's do beartype."""
@@ -113,12 +150,34 @@ class Surroundings:
         return ""
 
 
-def _import_root(file: Path) -> Path:
+def tests_in(folder: Path) -> list[Path]:
+    """The test files in and under a folder of a project's tests, the nearest first.
+
+    Empty for any other folder, such as one of scripts.
+    """
+    has_a_mark = any((folder / name).exists() for name in ("conftest.py", "__init__.py"))
+    if not has_a_mark and not Surroundings(folder / "conftest.py").is_among_tests:
+        return []
+    files = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if is_searched(Path(parent, name))]
+        files += [Path(parent, name) for name in names if name.endswith(".py")]
+    tests = [file for file in files if Surroundings(file).is_a_test_file]
+    return sorted(tests, key=lambda file: (len(file.parts), file))
+
+
+def is_searched(folder: Path) -> bool:
+    """Whether pytest would look for tests in a folder."""
+    is_left_out = re.fullmatch(r"[._].*cache.*|\..*|build|dist|node_modules", folder.name)
+    return not is_left_out and not (folder / "pyvenv.cfg").exists()
+
+
+def import_root(file: Path) -> Path:
     """The folder that pytest puts on sys.path for a file: the first above it that is no package."""
     return next(folder for folder in file.parents if not (folder / "__init__.py").exists())
 
 
-def _files_of(folder: Path, module: str) -> list[Path]:
+def files_of(folder: Path, module: str) -> list[Path]:
     """The files under `folder` that importing the dotted name would run."""
     parts = module.split(".")
     stems = (folder.joinpath(*parts[: n + 1]) for n in range(len(parts)))
@@ -132,7 +191,7 @@ def _relative_imports(file: Path, tree: ast.Module) -> list[Path]:
         for node in script.statements(tree)
         if isinstance(node, ast.ImportFrom) and 0 < node.level <= len(file.parents)
         for alias in node.names
-        for found in _files_of(
+        for found in files_of(
             file.parents[node.level - 1], ".".join(filter(None, [node.module, alias.name]))
         )
     ]

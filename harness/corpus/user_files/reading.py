@@ -31,7 +31,8 @@ def read_user_file(case: Case, tree: ast.Module) -> Case:
     for name, line, later in replaced:
         reason = f"{name} on line {line} never runs: the one on line {later} replaces it"
         scenarios.append(Scenario(f"{name}@{line}", unreachable=reason))
-    imports = around.imports(tree, under_pytest=pytest is not None)
+    search_path = around.import_roots if pytest or (names and around.is_a_test_file) else []
+    imports = around.imports(tree, under_pytest=pytest is not None, search_path=search_path)
     dependencies = case.dependencies if case.declares_dependencies else imports.packages
     case = replace(
         case,
@@ -40,6 +41,8 @@ def read_user_file(case: Case, tree: ast.Module) -> Case:
         dependencies=tuple(dict.fromkeys([*dependencies, *(["pytest"] if pytest else [])])),
         imports_neighbours=bool(imports.local),
         pytest=pytest,
+        search_path=tuple(search_path),
+        project_files=(*imports.files, *around.pytest_files) if search_path else (),
     )
     notes = [f"{case.path.name} was read as {_kind(case)}.", *case.reading]
     if layout.uncalled:

@@ -168,7 +168,7 @@ def remedies(answer: Upgrade, found: Break, quote: Quote = plain) -> list[str]:
     if newer := found.mended_by:
         ways.append(f"Upgrade {quote(newer.package)} to {newer.after}, with which the tests pass.")
     for known in found.known:
-        way = "Its workaround is in the case" if known.workaround else "It has no workaround"
+        way = "The case has a workaround" if known.workaround else "It has no workaround"
         ways.append(f"It fails as the case {quote(known.case)} does ({quote(known.title)}). {way}.")
     if restoring := found.restoring:
         setting = quote(f"{restoring.variable}={restoring.value}")
@@ -215,7 +215,7 @@ def _command(name: str, answer: Upgrade, found: Break) -> str:
         words += ["--jax", bad, "--good", good, "--no-confine"]
     else:
         words += ["--jax", f"{good},{bad}"]
-    return shlex.join([*words, *(["--with", "."] if answer.is_built else [])])
+    return shlex.join([*words, *(["--with", "."] if answer.is_a_package else [])])
 
 
 def _replacement(fate: NameFate, quote: Quote) -> str:

@@ -21,7 +21,7 @@ from harness.workflows.audit.sources import read_file
 LISTS = ("pyproject.toml", "requirements.txt")
 LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
 # The column decides these.
-_OF_THE_COLUMN = re.compile(r"python|jax|jaxlib|jax-(cuda|rocm|metal).*|libtpu.*|nvidia-.*")
+OF_THE_COLUMN = re.compile(r"python|jax|jaxlib|jax-(cuda|rocm|metal).*|libtpu.*|nvidia-.*")
 # Another JAX release may need other versions of these.
 _OF_JAX = ("numpy", "scipy", "ml-dtypes", "opt-einsum")
 
@@ -95,8 +95,8 @@ def _with_its_projects_packages(case: Case, is_alone: bool) -> Case:
     notes = [f"Its packages have the versions of {files}, where they fit the column's JAX."]
     if linked and not is_alone:
         notes.append(f"{', '.join(linked)} comes from a link, and is left out; give it as --with.")
-    program = replace(case.program, other_dependencies=tuple(others))
-    return replace(case, dependencies=best, program=program, reading=(*case.reading, *notes))
+    case = replace(case, dependencies=best, other_dependencies=tuple(others))
+    return replace(case, reading=(*case.reading, *notes))
 
 
 def _first_pins(folder: Path, names: Sequence[str]) -> tuple[str, list[Pin]]:
@@ -107,7 +107,7 @@ def _first_pins(folder: Path, names: Sequence[str]) -> tuple[str, list[Pin]]:
                 pin
                 for pin in source.pins
                 if pin.need is Need.REQUIRED and pin.name not in source.own_names
-                if not _OF_THE_COLUMN.fullmatch(pin.name)
+                if not OF_THE_COLUMN.fullmatch(pin.name)
             ]
             if pins:
                 return name, pins

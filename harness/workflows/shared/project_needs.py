@@ -21,20 +21,21 @@ from packaging.utils import canonicalize_name
 from harness.basics.errors import InputError
 from harness.corpus.requirements import name_of
 from harness.corpus.script import distribution_of
+from harness.corpus.user_files.project import is_searched
 from harness.environments.projects import Metadata
 from harness.workflows.audit.pins import Form, Need, Pin, Reading
 from harness.workflows.audit.readers import poetry_tables
 from harness.workflows.audit.sources import read_file, text_of
 
 Table = Mapping[str, Any]
-_FOR_TESTS = re.compile(r"(?<![a-z])(py|unit)?test(s|ing)?(?![a-z])")
+_FOR_TESTS = re.compile(r"(?<![a-z])(py|unit)?test(s|ing|env)?(?![a-z])")
 _FOR_DEVELOPMENT = re.compile(r"(?<![a-z])(dev|develop|development|ci)(?![a-z])")
 _MAIN_FILES = ("requirements.txt", "requirements/requirements.txt", "requirements/base.txt")
 _LIST_FILES = ("*requirements*.txt", "requirements/*.txt", "test*/*requirements*.txt")
 _IMPORT = re.compile(r"""(?:^\s*(?:from|import) +|importorskip\(["'])([\w.]+)""", re.MULTILINE)
 _ADDOPTS = re.compile(r"^addopts\s*=\s*(\[[^]]*\]|.*(?:\n[ \t]+.*)*)", re.MULTILINE)
 _EXTRA = re.compile(r"""extra\s*==\s*["']([^"']+)["']""")
-TEST_FILE = re.compile(r"(test_.*|.*_tests?|tests?|conftest)\.py")
+_TEST_FILE = re.compile(r"(test_.*|.*_tests?|tests?|conftest)\.py")
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,13 @@ def read_needs(root: Path, built: Metadata | None = None) -> Needs:
             tests += wanted
             places.append(place)
     return Needs(name, tuple(runtime), tuple(dict.fromkeys(tests)), tuple(places), sources)
+
+
+def unbound(text: str) -> str:
+    """The requirement without its versions."""
+    requirement = Requirement(text)
+    requirement.specifier = type(requirement.specifier)()
+    return str(requirement)
 
 
 def _pyproject(root: Path) -> Table:
@@ -167,7 +175,7 @@ def _tox(root: Path) -> dict[str, list[str]]:
         parser.read_string(text_of(root / "tox.ini"))
     except configparser.Error as error:
         raise InputError(f"{root / 'tox.ini'}: cannot be read ({error}); mend it.") from None
-    return {"tox.ini": parser.get("testenv", "deps", fallback="").split("\n")}
+    return {"tox.ini [testenv]": parser.get("testenv", "deps", fallback="").split("\n")}
 
 
 def _texts(pins: Iterable[Pin]) -> list[str]:
@@ -206,18 +214,12 @@ def _named_by_tests(root: Path) -> set[str]:
         folders[:] = [name for name in folders if is_searched(Path(folder, name))]
         is_of_tests = _FOR_TESTS.search(os.path.relpath(folder, root))
         for file in files:
-            if TEST_FILE.fullmatch(file) or (is_of_tests and file.endswith(".py")):
+            if _TEST_FILE.fullmatch(file) or (is_of_tests and file.endswith(".py")):
                 names.update(_IMPORT.findall(_loose_text(Path(folder, file))))
     for file in ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini"):
         for options in _ADDOPTS.findall(_loose_text(root / file)):
-            names.update(re.findall(r"[A-Za-z]\w+", options))
+            names.update(re.findall(r"[A-Za-z]\w*", options))
     return set(map(distribution_of, names))
-
-
-def is_searched(folder: Path) -> bool:
-    """Whether pytest would look for tests in a folder."""
-    is_left_out = re.fullmatch(r"[._].*cache.*|\..*|build|dist|node_modules", folder.name)
-    return not is_left_out and not (folder / "pyvenv.cfg").exists()
 
 
 def _loose_text(path: Path) -> str:

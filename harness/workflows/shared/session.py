@@ -74,6 +74,10 @@ class Session:
             raise InputError(
                 "-m and arguments after -- are for your own program, run without --confine."
             )
+        if any(case.search_path for case in cases):
+            from harness.workflows.shared.project_tests import with_test_requirements
+
+            cases = with_test_requirements(cases)
         cases = with_expected_output(cases, options.expect)
         return with_overrides(cases, options.scenarios, options.env, options.raises, options.match)
 

@@ -29,7 +29,7 @@ class Investigation:
     # The first bad point of each cause so far.
     _boundaries: dict[int, None] = field(default_factory=dict)
     # Each cause, its boundary, and what another break must share with it to be the same.
-    located: list[tuple[Break, Boundary, Hashable]] = field(default_factory=list)
+    _located: list[tuple[Break, Boundary, Hashable]] = field(default_factory=list)
     _suspects: dict[str, Suspect] = field(default_factory=dict)
 
     def confirm(self, whole: SuiteRun) -> Confirmation:
@@ -59,7 +59,7 @@ class Investigation:
     def find_safe(self) -> None:
         """Runs the whole suite on the release before the earliest break, and lower if it fails."""
         answer, points = self.answer, self.releases.points
-        point = min((boundary.good for _, boundary, _ in self.located), default=0)
+        point = min((boundary.good for _, boundary, _ in self._located), default=0)
         unsteady = {flake.test for flake in answer.flaky}
         while point and len(answer.refuted) < MAX_WHOLE_RUNS:
             self._note(f"Running the suite on jax {points[point].name}, to confirm it")
@@ -120,7 +120,7 @@ class Investigation:
     def _reconsider(self, found: Break, confirmation: Confirmation) -> list[str]:
         """For a break whose first test passes when it runs alone."""
         suspect = self._suspects[found.tests[0]]
-        suspect.after = [True, False]
+        suspect.after.append(False)
         confirmation.look_closer([suspect])
         rest = self._isolate(found, suspect)
         if found.tests:
@@ -152,9 +152,9 @@ class Investigation:
 
     def _join(self, found: Break, boundary: Boundary, key: Hashable) -> None:
         """Tests that fail differently on the target may have begun to fail for one reason."""
-        twin = next((other for other, _, its in self.located if its == key), None)
+        twin = next((other for other, _, its in self._located if its == key), None)
         if twin is None:
-            self.located.append((found, boundary, key))
+            self._located.append((found, boundary, key))
             self.answer.breaks.append(found)
             return
         twin.tests = [*twin.tests, *found.tests]

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from packaging.version import Version
 
 from harness.basics.errors import HarnessError, Unavailable
-from harness.corpus.case import Role, Rule
+from harness.corpus.case import Case, Role, Rule
 from harness.corpus.conditions import Coordinates
 from harness.corpus.script import distribution_of
 from harness.corpus.workspace import Workspace
@@ -191,7 +191,7 @@ class Diagnosis:
             Coordinates(self.releases.suite.site(side).versions, side.python)
             for side in self._sides
         )
-        for case in Workspace.of_known_bugs(bundled=True).select():
+        for case in known_bugs():
             bugs = [scenario for scenario in case.scenarios if scenario.role is Role.BUG]
             rules = [expected_failure(s, bad) for s in bugs if not expected_failure(s, good)]
             if any(rule and _is_telling(rule, self._failure.outcome) for rule in rules):
@@ -216,6 +216,12 @@ class Diagnosis:
                 run = self._run(newer, self.sample)
                 if all(map(run.passed, self.sample)):
                     self.found.mended_by = Move(package, have, suite.site(newer).versions[package])
+
+
+@cache
+def known_bugs() -> list[Case]:
+    """The corpus, read once however many causes there are."""
+    return Workspace.of_known_bugs(bundled=True).select()
 
 
 def _is_telling(rule: Rule, outcome: Outcome) -> bool:

@@ -102,14 +102,14 @@ class Confirmation:
 
     def _find_order(self, suspect: Suspect) -> bool:
         """Whether the tests before it explain why it ended otherwise in a whole run."""
-        if not any(suspect.after[1:]):
+        if not all(suspect.after):
             return self._find_spoiler(suspect)
-        if all(suspect.after) and suspect.before[-1]:
+        if suspect.before[-1]:
             return self._find_support(suspect)
         return False
 
     def _find_spoiler(self, suspect: Suspect) -> bool:
-        """For a test that passes alone on the new side: the tests that it fails after."""
+        """For a test that has passed on the new side too: the tests that it fails after."""
         test = suspect.test
         context = self._fewest(self.whole.before(test), lambda c: self._fails(self.new, c, test))
         if not context:

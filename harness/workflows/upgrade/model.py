@@ -209,8 +209,8 @@ class Upgrade:
     origin_detail: str = ""
     python: str = ""
     pytest_args: list[str] = field(default_factory=list)
-    # Whether the project is a package, and was installed.
-    is_built: bool = False
+    # If so, other commands need `--with` to test the project's own code.
+    is_a_package: bool = False
     # Where its test requirements were found.
     places: list[str] = field(default_factory=list)
     moved: list[Move] = field(default_factory=list)

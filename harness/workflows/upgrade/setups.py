@@ -12,6 +12,7 @@ from harness.corpus.requirements import name_of, versions_of, without
 from harness.environments.model import NoWheel, Request, Resolution
 from harness.environments.projects import Projects, Wish
 from harness.environments.uv import Conflict
+from harness.workflows.shared.project_needs import unbound
 from harness.workflows.upgrade.model import Move
 from harness.workflows.upgrade.project import Point, Pythons
 
@@ -120,8 +121,8 @@ class Setups:
     def _solved(self, point: Point, wish: Wish, before: Sequence[Wish] = ()) -> Setup:
         """Gives up one thing after another: the era, the project's bounds, its dependencies'."""
         jax = [each for each in wish.requirements if name_of(each) in OF_JAX]
-        unbound = (*map(_unbound, without(wish.requirements, OF_JAX)), *jax)
-        loose = replace(wish, requirements=unbound)
+        free = (*map(unbound, without(wish.requirements, OF_JAX)), *jax)
+        loose = replace(wish, requirements=free)
         sources = (*self._sources, *point.sources)
         setup = Setup(point.name, wish.python, (), point.index, sources)
         for each in (*before, wish):
@@ -135,7 +136,7 @@ class Setups:
         pair = [pin for pin in alone if name_of(pin) in OF_JAX]
         forced = replace(
             loose,
-            requirements=(*without(unbound, OF_JAX), *pair),
+            requirements=(*without(free, OF_JAX), *pair),
             overrides=(*wish.overrides, *pair),
         )
         return replace(setup, pins=self._projects.resolve(forced), overridden=reason)
@@ -146,9 +147,3 @@ def moves(before: Mapping[str, str], after: Mapping[str, str]) -> list[Move]:
     names = sorted({*before, *after} - {*OF_JAX})
     pairs = (Move(name, before.get(name, ""), after.get(name, "")) for name in names)
     return [move for move in pairs if move.before != move.after]
-
-
-def _unbound(text: str) -> str:
-    requirement = Requirement(text)
-    requirement.specifier = type(requirement.specifier)()
-    return str(requirement)

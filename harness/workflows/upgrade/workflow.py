@@ -1,9 +1,9 @@
-"""The `upgrade` workflow: the suite on both sides, then only what differs."""
+"""The `upgrade` workflow: reads the project, installs both sides, and has them compared."""
 
 import re
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +14,7 @@ from harness.basics.files import digest
 from harness.basics.settings import cache_folder
 from harness.corpus.fields import parse_python
 from harness.corpus.requirements import name_of, without
+from harness.corpus.user_files.project import Surroundings
 from harness.environments.eras import era_end
 from harness.environments.model import Request, Resolution
 from harness.environments.projects import WorkingCopy
@@ -25,13 +26,10 @@ from harness.plan.releases import known_release
 from harness.processes.file_locks import exclusive
 from harness.workflows.shared.project_needs import is_buildable, read_needs
 from harness.workflows.shared.session import Session
-from harness.workflows.upgrade.breaks import Investigation
-from harness.workflows.upgrade.confirming import slowdowns
-from harness.workflows.upgrade.errors import deprecations_of, error_of
-from harness.workflows.upgrade.journal import SuiteRun
+from harness.workflows.upgrade.comparing import compare
 from harness.workflows.upgrade.lines import line_of
 from harness.workflows.upgrade.locating import Releases
-from harness.workflows.upgrade.model import Cause, NotRun, Origin, Stop, Upgrade, Verdict, WhyNotRun
+from harness.workflows.upgrade.model import Break, Cause, Origin, Stop, Upgrade
 from harness.workflows.upgrade.project import (
     Installed,
     Pythons,
@@ -78,15 +76,14 @@ def upgrade(session: Session, options: UpgradeOptions) -> Upgrade:
         answer = Upgrade(folder.name, options.first, options.last, Origin.FLAG)
         answer.pytest_args = list(options.pytest_args)
         try:
-            prepared = _prepare(session, replace(options, folder=folder), answer, held)
-            _compare(prepared, answer)
-            shutil.rmtree(prepared.releases.suite.folder, ignore_errors=True)
+            releases, setups = _prepare(session, replace(options, folder=folder), answer, held)
+            compare(releases, setups, LibraryTable.find().jax_names, answer)
+            _name_lines(releases, answer.breaks)
+            shutil.rmtree(releases.suite.folder, ignore_errors=True)
         except Interrupted:
             answer.stopped_by = Stop.BUDGET if spent.is_set() else Stop.INTERRUPT
         except (HarnessError, Unavailable) as error:
             answer.obstacle = str(error)
-    if answer.verdict is Verdict.SAFE:
-        answer.newest_safe = answer.new
     return answer
 
 
@@ -111,15 +108,9 @@ def _budget(session: Session, seconds: float | None) -> Iterator[threading.Event
             stop.clear()
 
 
-@dataclass(frozen=True)
-class _Prepared:
-    releases: Releases
-    setups: Setups
-
-
 def _prepare(
     session: Session, options: UpgradeOptions, answer: Upgrade, held: ExitStack
-) -> _Prepared:
+) -> tuple[Releases, Setups]:
     """Reads and copies the project, and installs both sides."""
     folder, environments = options.folder, session.environments
     extras = [check_source(extra, "--with") for extra in (*options.extras, *session.options.extras)]
@@ -140,10 +131,11 @@ def _prepare(
     points = points_between(session, start, target)
     pythons = Pythons(session, python, points)
     answer.old, answer.new, answer.python = start.version, target.name, pythons.first
-    answer.is_built = is_buildable(folder)
+    is_built = is_buildable(folder)
+    answer.is_a_package = is_built or bool(Surroundings(folder / "pyproject.toml").library)
     session.observer.note(f"Installing {folder.name} beside jax {answer.old} and {answer.new}")
     copy = environments.projects.copy(folder)
-    if answer.is_built:
+    if is_built:
         needs = read_needs(folder, environments.projects.metadata(copy, pythons.first))
     answer.project, answer.places = needs.name or folder.name, list(needs.places)
     added = [each for each in extras if "/" not in each]
@@ -159,9 +151,7 @@ def _prepare(
     runs = cache_folder() / "results" / digest(folder, options.pytest_args)
     held.enter_context(exclusive(runs.with_suffix(".lock"), session.supervisor.stop))
     _resume_or_restart(session, runs, copy)
-    suite = Suite(
-        session, copy, answer.is_built, options.pytest_args, options.timeout, runs, held, own
-    )
+    suite = Suite(session, copy, is_built, options.pytest_args, options.timeout, runs, held, own)
     releases = Releases(suite, points, lambda point: setups.later(point, old), {0: old})
     new = releases.setup(len(points) - 1)
     before, after = suite.site(old).versions, suite.site(new).versions
@@ -170,7 +160,7 @@ def _prepare(
     answer.unkept = moves(kept, {name: before[name] for name in kept})
     answer.forbidding = setups.forbidding(after, new.python)
     answer.overridden = new.overridden
-    return _Prepared(releases, setups)
+    return releases, setups
 
 
 def _resume_or_restart(session: Session, runs: Path, copy: WorkingCopy) -> None:
@@ -196,57 +186,9 @@ def _by_package(session: Session, sources: list[str], python: str) -> dict[str, 
     return found
 
 
-def _compare(prepared: _Prepared, answer: Upgrade) -> None:
-    releases, names = prepared.releases, LibraryTable.find().jax_names
-    suite, points = releases.suite, releases.points
-    old, new = releases.setup(0), releases.setup(len(points) - 1)
-    note = suite.session.observer.note
-    note(f"Running the suite on jax {answer.old}")
-    before = after = suite.run(old)
-    answer.whole_runs = 1
-    results = {**before.unloaded, **before.results}
-    answer.passed_before = [test for test in before.collected if before.passed(test)]
-    answer.skipped = sum(not result.outcome.ran for result in results.values())
-    answer.already_failing = {
-        test: error_of(result.outcome, names, answer.old)
-        for test, result in sorted(results.items())
-        if result.failed
-    }
-    if not answer.passed_before:
-        return
-    answer.not_run = [NotRun(test, WhyNotRun.UNREACHED) for test in answer.passed_before]
-    if len(points) > 1:
-        note(f"{len(answer.passed_before):,} passed. Running the suite on jax {answer.new}")
-        after = suite.run(new)
-        answer.whole_runs = 2
-    answer.is_compared = True
-    answer.passed_after = sum(map(after.passed, answer.passed_before))
-    answer.mended = list(filter(after.passed, answer.already_failing))
-    answer.deprecations = deprecations_of(after, before, names, points[-1].release.version)
-    # A test that the old side never reached might have passed.
-    unreached = [NotRun(t, WhyNotRun.UNREACHED) for t in before.collected if t not in results]
-    lacking = [_not_run(test, after) for test in answer.passed_before if not after.passed(test)]
-    answer.not_run = [*lacking, *unreached]
-    investigation = Investigation(releases, prepared.setups, names, answer, before)
-    if failed := sum(each.why is WhyNotRun.UNCONFIRMED for each in lacking):
-        note(f"{failed:,} of them failed. Running those again on both sides")
-    confirmation = investigation.confirm(after)
-    answer.not_run = [each for each in answer.not_run if each.why is not WhyNotRun.UNCONFIRMED]
-    investigation.locate(confirmation)
-    if answer.breaks:
-        investigation.find_safe()
-    answer.slower = slowdowns(suite, old, new, before, after)
-    for found, boundary, _ in investigation.located:
+def _name_lines(releases: Releases, breaks: Sequence[Break]) -> None:
+    for found in breaks:
         if found.cause is Cause.CHANGED_NUMBERS and not found.after:
-            note(f"Looking for the line at which {found.example} changes")
-            sides = releases.setup(boundary.good), releases.setup(boundary.bad)
-            found.line = line_of(suite, sides, found.example)
-
-
-def _not_run(test: str, run: SuiteRun) -> NotRun:
-    result = run.of(test)
-    if result and result.failed:
-        return NotRun(test, WhyNotRun.UNCONFIRMED)
-    if result:
-        return NotRun(test, WhyNotRun.SKIPPED, result.outcome.message)
-    return NotRun(test, WhyNotRun.UNREACHED if test in run.collected else WhyNotRun.ABSENT)
+            releases.suite.session.observer.note(f"Looking for the line behind {found.example}")
+            points = (*releases.named(found.last_good), *releases.named(found.first_bad))
+            found.line = line_of(releases.suite, list(map(releases.setup, points)), found.example)

@@ -75,3 +75,27 @@ def test_any_matrix_is_refused_or_has_columns(tmp_path_factory, tokens):
     path.write_text("".join(tokens))
     with contextlib.suppress(InputError):
         assert load_matrix(path).entries
+
+
+def test_a_downstream_library_is_a_name_or_a_table(tmp_path):
+    path = tmp_path / "matrix.yaml"
+    path.write_text("jax: latest\ndownstream: [Optax, {name: b, repository: there, tests: t}]")
+    first, second = load_matrix(path).downstream
+    assert (first.name, first.tag, second.tag, second.tests) == ("optax", "", "v{version}", ("t",))
+
+
+@pytest.mark.parametrize(
+    ("entries", "words"),
+    [
+        ("a, A", "listed twice"),
+        ("{tests: t}", "has no 'name'"),
+        ("{name: a, test: t}", "did you mean 'tests'"),
+        ("{name: a, tag: v1}", "needs a 'repository'"),
+        ("{name: a, repository: there, tag: v1}", "must follow the release"),
+    ],
+)
+def test_a_bad_downstream_entry_is_refused_with_its_line(tmp_path, entries, words):
+    path = tmp_path / "matrix.yaml"
+    path.write_text(f"jax: latest\ndownstream: [{entries}]")
+    with pytest.raises(InputError, match=f"matrix.yaml:2: .*{words}"):
+        load_matrix(path)
