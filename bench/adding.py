@@ -19,7 +19,7 @@ from harness.corpus.case import Role
 from harness.execution.engine import Engine
 from harness.plan.options import Options
 from harness.reports.answers.add import refusal_text
-from harness.workflows.add import search
+from harness.workflows.add import search, witnesses
 from harness.workflows.add.notes import NoteKind, Reason
 from harness.workflows.add.proposal import AddOptions, propose
 from harness.workflows.add.validation import Addition
@@ -108,6 +108,7 @@ def _sparing() -> Iterator[None]:
     with (
         patch.object(Engine, "run", lambda engine, jobs, **_: run(engine, jobs)),
         patch.object(search, "MAX_CANDIDATES", 0),
+        patch.object(witnesses, "MAX_RELEASES_BETWEEN", 0),
     ):
         yield
 

@@ -38,11 +38,11 @@ _FUNCTIONS: dict[Callable[..., Any], str] = {
         references.with_finite_differences references.loosened""",
     _nothing: """
         oracles.Oracles._by_claim oracles.Oracles._by_twin oracles.Oracles._by_comparison
-        oracles.Oracles._by_nan oracles.Oracles._by_other_value oracles.Oracles.sibling_check
+        oracles.Oracles._by_nan oracles.Oracles._by_other_value
         oracles.Oracles.same_check oracles.Oracles._is_called_right snippets.loose_code
         variations._untransformed variations._one_argument_less variations._other_dtype
         variations._other_number symptoms.is_about_speed
-        symptoms.misuses_an_api intent.is_a_removal intent._is_jaxs_own_misuse
+        symptoms.misuses_an_api intent.is_a_removal
         references.checks_a_slope_at_a_kink references.may_be_reordered""",
     _empty: """
         second_tries._raising second_tries._warning_raised second_tries._showing_results
@@ -58,7 +58,7 @@ _FUNCTIONS: dict[Callable[..., Any], str] = {
 _PATTERNS = """
     claims._A_QUANTITY completion._ZERO_MEANS_BUG completion._BUG_THEN_ZERO
     completion._FINDS_A_FAULT intent._DOCUMENTED intent._IN_DOUBT issue_text._LINE_OF_CODE
-    issue_text._SHELL_LINE observations._PLOT oracles._NOT_A_RESULT oracles._DOUBTS
+    issue_text._SHELL_LINE observations._PLOT oracles._NOT_A_RESULT
     references._UNLIKE_NUMPY references._KINK references._OWN_RULE references._EXTREME
     snippets._TIMEIT snippets._ONE_LINER snippets._PROMPT snippets.ADVICE symptoms._CRASH
     symptoms._RAISES symptoms._ABOUT_WORDING symptoms._WANTS_AN_ERROR

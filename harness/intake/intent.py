@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from harness.corpus.script import parsed
-from harness.verdict.outcome import Ending, Outcome, StackFrame
+from harness.verdict.outcome import Ending, Outcome
 
 # The classes that jax.errors explains, as misuse of JAX.
 _DOCUMENTED = re.compile(
@@ -15,7 +15,6 @@ _DOCUMENTED = re.compile(
 )
 # A library raises these when it finds itself broken.
 _INTERNAL = ("AssertionError", "XlaRuntimeError", "JaxRuntimeError", "MLIRError")
-_RULE = re.compile(r"(jvp|transpose|batch(ing|er)?)(_rule|_lhs|_rhs)?$")
 _INTENDED = re.compile(
     r"\b(?:as (?:intended|designed)|by design|not (?:really |actually )?a (?:jax )?bug"
     r"|(?:is|are|'s) (?:\w+ly |the |an? |to be )?(?:expected|intended|intentional|documented)"
@@ -46,7 +45,7 @@ def deliberate_raiser(outcome: Outcome, roots: Sequence[str]) -> str:
     if _DOCUMENTED.fullmatch(outcome.name):
         return "jax"
     last = outcome.traceback[-1:]
-    if not last or _is_jaxs_own_misuse(outcome.traceback):
+    if not last:
         return ""
     package, _, rest = last[0].file.partition("/")
     is_raise = rest and any(_is_a_raise(Path(root, last[0].file), last[0].line) for root in roots)
@@ -56,16 +55,6 @@ def deliberate_raiser(outcome: Outcome, roots: Sequence[str]) -> str:
 def is_a_removal(outcome: Outcome) -> bool:
     """Whether JAX refuses a name that it has removed, which older releases of course allow."""
     return any(frame.file.endswith("/deprecations.py") for frame in outcome.traceback[-1:])
-
-
-def _is_jaxs_own_misuse(traceback: Sequence[StackFrame]) -> bool:
-    """Whether the check refused what JAX itself had built: a module, or a rule's operands."""
-    outside = [n for n, frame in enumerate(traceback) if not frame.file.startswith("jax/")]
-    inner = traceback[outside[-1] + 1 :] if outside else traceback
-    if any(frame.function == "lower_jaxpr_to_module" for frame in inner[-1:]):
-        return True
-    rules = [n for n, f in enumerate(inner) if "/lax/" in f.file and _RULE.search(f.function)]
-    return any("abstract_eval" in frame.function for n in rules[-1:] for frame in inner[n:])
 
 
 def _is_a_raise(path: Path, line: int) -> bool:

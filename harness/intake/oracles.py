@@ -5,7 +5,6 @@ value that differs between the two can be called wrong, whatever the report's wo
 The report then decides whether that difference is the one that it is about.
 """
 
-import ast
 import cmath
 import math
 import re
@@ -21,7 +20,6 @@ from harness.intake.observations import CHANGE, ShownExpression, Value, shown_ex
 
 Values = Mapping[int, Sequence[Value]]
 _NOT_A_RESULT = re.compile(r"__version__|devices\(|\btime(it)?\.|perf_counter|\bid\(")
-_DOUBTS = re.compile(r"\bnot\b|n't|wrong|incorrect|\bbug|\bbad\b|unexpected", re.IGNORECASE)
 
 
 class Trust(Enum):
@@ -96,20 +94,6 @@ class Oracles:
             for claim in self._claims_on(shown):
                 if _agrees(turns[0], claim) is False and not self._is_called_right(shown):
                     return shown, turns[0], claim
-        return None
-
-    def sibling_check(self, failing: Assertion, other: OtherRun) -> Assertion | None:
-        """Asserts another result of the same function, on which both runs agree."""
-        for shown, turns in self._turns.items():
-            is_apart = shown.statement.lineno != failing.shown.statement.lineno
-            is_twin = failing.twin and shown.number == failing.twin.number
-            if not is_apart or is_twin or not _calls(shown) & _calls(failing.shown):
-                continue
-            is_contested = _DOUBTS.search(shown.comment) or any(
-                _agrees(turns[0], claim) is False for claim in claims_in(shown.comment)
-            )
-            if not is_contested and (check := self.steady_check(shown.number, other)):
-                return check
         return None
 
     def steady_check(self, number: int, other: OtherRun) -> Assertion | None:
@@ -242,12 +226,6 @@ class Oracles:
         return bool(parts) and all(
             any(are_close([abs(number)], [part], CHANGE) for number in self._told) for part in parts
         )
-
-
-def _calls(shown: ShownExpression) -> set[str]:
-    calls = (node for node in ast.walk(shown.expression) if isinstance(node, ast.Call))
-    names = {ast.unparse(call.func) for call in calls}
-    return {name for name in names if not re.search(r"array$|^(float|int)$", name)}
 
 
 def _agrees(seen: Value, claim: Claim) -> bool | None:

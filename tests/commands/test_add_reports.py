@@ -55,7 +55,11 @@ TRUE_CASES = {
     "comment": fenced("print(lib.area(0))  # 0.5, should be 0") + ON,
     "repl": f"The last ought to be 0.\n```\n>>> import lib\n>>> lib.area(0)\n0.5\n```{ON}",
     "expected and got": fenced("print('a', lib.area(0))") + f"Expected `0.0`, got 0.5.{ON}",
-    "sibling": fenced("print(lib.area(2))  # 4.0\nprint(lib.area(0))  # expected: 0.0") + ON,
+    # Neither value is right, so neither may be a control's.
+    "sibling": (
+        fenced("print(lib.area(False))  # 0.5, not as expected\nprint(lib.area(0))  # should be 0")
+        + ON
+    ),
     "printed comparison": fenced("print(lib.area(0) == 0)") + ON,
     "release said to work": fenced("print(lib.area(0))") + "Fine in jax 0.5.0, broke in 0.6.0.",
     "later block": fenced("assert lib.area(1) == 1") + "But:\n" + fenced(CHECK) + ON,

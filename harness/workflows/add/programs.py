@@ -23,6 +23,8 @@ from harness.workflows.add.candidate_versions import Candidate
 from harness.workflows.add.compatibility import Removal, newest_that_runs, removal_behind
 from harness.workflows.shared.session import Session
 
+MIN_TIMEOUT = 60.0
+
 
 @dataclass(frozen=True)
 class ProgramRun:
@@ -38,6 +40,11 @@ class ProgramRun:
     @property
     def scenario(self) -> Scenario:
         return self.finding.job.case.scenarios[0]
+
+    @property
+    def timeout_when_changed(self) -> float:
+        """For a variant of it: a change may make a loop endless, or very slow without `jit`."""
+        return min(max(MIN_TIMEOUT, 10 * round(self.outcome.duration, -1)), DEFAULT_TIMEOUT)
 
     @cached_property
     def oracles(self) -> Oracles:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from harness.corpus.case import DEFAULT_TIMEOUT, Role
+from harness.corpus.case import Role
 from harness.corpus.user_files.layout import Layout
 from harness.intake.assertions import Basis
 from harness.intake.completion import without_exit_assertion
@@ -20,7 +20,6 @@ from harness.workflows.add.search import Reproduction
 
 MAX_WORKAROUNDS = 3
 MAX_VARIATIONS = 8
-MIN_TIMEOUT = 60.0
 
 
 def passing_side_scenarios(
@@ -30,8 +29,7 @@ def passing_side_scenarios(
 
     Each must pass `repeat` times, so that none passes by the luck of a flaky bug.
     """
-    # A change may turn a loop into an endless one.
-    timeout = min(max(MIN_TIMEOUT, 10 * round(bug.run.outcome.duration, -1)), DEFAULT_TIMEOUT)
+    timeout = bug.run.timeout_when_changed
 
     def run(sides: list[SideScenario], pins: Sequence[str]) -> list[tuple[SideScenario, Outcome]]:
         programs = [(side.code or bug.code, side.variables) for side in sides]
@@ -87,11 +85,6 @@ def _possible(
     derived = derived_controls(bug.code, variables, own.failing_statement)
     if variables:
         yield next(derived)
-    if bug.check and bug.witness:
-        other = bug.witness.other_run(runner, own.code)
-        if sibling := own.oracles.sibling_check(bug.check, other):
-            code = sibling.written_into(own.code, and_stop=True)
-            yield SideScenario("test_the_value_that_is_right", Role.CONTROL, code, variables)
     for variant, run in others:
         if run is not own and (code := _as_a_test(bug, run)):
             if variant.is_advice:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from packaging.version import Version
 
+from harness.corpus.case import DEFAULT_TIMEOUT
 from harness.corpus.requirements import versions_of
 from harness.intake.observations import values_in
 from harness.intake.oracles import OtherRun, Trust
@@ -29,6 +30,7 @@ class Witness:
     trust: Trust
     # None for another release.
     reference: Reference | None = None
+    timeout: float = DEFAULT_TIMEOUT
 
     def run(self, runner: Runner, code: str, *, wide: bool = False) -> ProgramRun:
         """Runs the program in this way. `wide` runs it in float64."""
@@ -38,7 +40,7 @@ class Witness:
             variables |= self.reference.variables
         if wide:
             code, variables = widened(code), variables | X64
-        return runner.run([(code, variables)], self.candidate.pins)[0]
+        return runner.run([(code, variables)], self.candidate.pins, timeout=self.timeout)[0]
 
     def other_run(self, runner: Runner, code: str, *, wide: bool = False) -> OtherRun:
         """The values that the program shows when it is run in this way."""
@@ -105,7 +107,8 @@ def older_release(runner: Runner, candidate: Candidate) -> Iterator[Witness]:
 def references(run: ProgramRun, candidate: Candidate) -> Iterator[Witness]:
     """The independent references that apply to the program, on the candidate's own versions."""
     for reference in references_for(run.code):
-        yield Witness(reference.name, candidate, Trust.IF_THE_WRONG_ONE_IS_SHOWN, reference)
+        trust = Trust.IF_THE_WRONG_ONE_IS_SHOWN
+        yield Witness(reference.name, candidate, trust, reference, run.timeout_when_changed)
 
 
 def _release(

@@ -99,23 +99,6 @@ def test_a_complex_infinity_is_written_as_code():
     assert "complex(0.0, math.inf)" in check.written_into(code)
 
 
-@pytest.mark.parametrize(
-    ("comment", "other", "is_control"),
-    [
-        ("3.0, fine", 3.0, True),
-        ("3.0, fine", 4.0, False),
-        ("3.0, not as expected", 3.0, False),
-        ("3.0, not ok", 3.0, False),
-        ("3.0, not right", 3.0, False),
-    ],
-)
-def test_a_sibling_is_a_control_only_if_no_run_or_comment_contests_it(comment, other, is_control):
-    code = f"print(f(1))  # {comment}\nprint(f(0))  # should be 8"
-    oracles = Oracles(code, values_of([3.0, 1.0]), "")
-    run = OtherRun("jax 9", values_of([other, 8.0]), Trust.NEVER)
-    assert bool(oracles.sibling_check(oracles.checks_by(run)[0], run)) == is_control
-
-
 @pytest.mark.parametrize("call", ['"%s %s" % (a, b)', '"{} {}".format(a, b)', 'f"{a} {b!r}"'])
 def test_values_are_found_in_any_way_of_formatting(call):
     assert [shown.text for shown in shown_expressions(f"print({call})")] == ["a", "b"]
