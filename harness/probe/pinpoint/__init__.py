@@ -19,6 +19,7 @@ WATCHERS = {
     "follow": "following",
     "nudge": "nudging",
     "gradients": "gradients",
+    "capture": "capturing",
     "time": "timing",
     "try": "reproducing",
 }

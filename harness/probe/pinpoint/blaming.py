@@ -14,6 +14,7 @@ import numpy as np
 
 from . import writing
 from .evaluating import compiled, float64, outputs_wide
+from .functions import functions_called
 from .graph import Graph, Operation
 from .values import as_numpy, error, gaps, is_close, is_inexact, sizes, too_much
 
@@ -71,7 +72,7 @@ def own_error(subject: Subject, output: int, where: Any) -> dict[str, Any]:
         subject.wide[number],
     )
     if np.max(gaps(alone, right)[where]) < np.max(gaps(got, right)[where]) / 30:
-        return {**_fusion(subject, number), "reference": "operation by operation"}
+        return {**_fusion(subject, number), "reference": writing.ONE_BY_ONE, "is_in_a_fusion": True}
 
     def is_off(each: int) -> bool:
         return _is_far(as_numpy(subject.alone[each]), subject.wide[each])
@@ -172,7 +173,7 @@ def _fusion(subject: Subject, number: int) -> dict[str, Any]:
 def _cause(
     subject: Subject, operations: list[Operation], number: int, at: Operation
 ) -> dict[str, Any]:
-    candidates = writing.of_a_line(subject.graph.part(operations, [number]), subject.alone, at)
+    candidates = writing.of_a_line(subject.graph.part(operations, [number]), subject.alone)
     return {**_described(operations, at), "candidates": candidates}
 
 
@@ -182,7 +183,7 @@ def _described(operations: Sequence[Operation], at: Operation) -> dict[str, Any]
         **at.place.as_dict(),
         "operations": list(dict.fromkeys(each.name for each in computing)),
         "is_derivative": at.scope.is_derivative,
-        "functions": writing.functions_called(at),
+        "functions": functions_called(at.scope),
     }
 
 

@@ -16,12 +16,13 @@ import numpy as np
 
 from . import writing
 from .calls import Call, Calls
-from .evaluating import evaluate, float64, outputs_wide
+from .evaluating import evaluate, float64, outputs_of, outputs_wide
 from .graph import Graph, Scope
 from .messages import load, save
 from .values import as_numpy, error, is_close, is_inexact, too_much, wide
 
 MOST_BYTES = 300_000_000
+MOST_SAMPLES = 200
 # Of the arguments' size.
 STEP = 1e-6
 
@@ -44,7 +45,7 @@ class Watcher(Calls):
         jax.debug.callback(functools.partial(self._keep, closed, scope), closed.consts, *leaves)
 
     def _keep(self, closed: Any, scope: Scope, closure: Any, args: Any, gradient: Any) -> None:
-        if self._is_collecting and self._bytes < MOST_BYTES:
+        if self._is_collecting and self._bytes < MOST_BYTES and len(self._samples) < MOST_SAMPLES:
             args, gradient = ([np.array(as_numpy(x)) for x in each] for each in (args, gradient))
             self._bytes += 2 * sum(each.nbytes for each in args)
             self._samples.append((closed, scope, list(closure), args, gradient))
@@ -59,25 +60,37 @@ class Watcher(Calls):
             if os.path.exists(self.task["gradients"]):
                 self.tell(**self._judged(load(self.task["gradients"])))
             else:
-                save(self.task["gradients"], [sample[3:] for sample in self._samples])
+                save(self.task["gradients"], [(*s[3:], _value_of(*s[:4])) for s in self._samples])
         # The rest of the program has nothing to add.
         os._exit(0)
 
     def _judged(self, theirs: list[Any]) -> dict[str, Any]:
-        for (their_args, first), (closed, scope, closure, args, second) in zip(
+        for (their_args, first, value), (closed, scope, closure, args, second) in zip(
             theirs, self._samples
         ):
             if len(args) != len(their_args) or not all(map(is_close, args, their_args)):
                 break
             if all(error(a, b) <= too_much(a.dtype) for a, b in zip(first, second)):
                 continue
-            graph = Graph.of(closed, scope)
-            # They were tracers when the function was traced.
-            graph.constants.update(zip(graph.closure, closure))
+            # Finite differences would take this release's function for the right one.
+            if not is_close(value, _value_of(closed, scope, closure, args)):
+                return {"value_differs": True}
+            graph = _graph_of(closed, scope, closure)
             values = evaluate(graph, args)
             save(self.task["candidates"], writing.of_a_gradient(graph, values, self.task["at"]))
             return _by_finite_differences(graph, args, [first, second])
         return {}
+
+
+def _graph_of(closed: Any, scope: Scope, closure: list[Any]) -> Graph:
+    graph = Graph.of(closed, scope)
+    # They were tracers when the function was traced.
+    graph.constants.update(zip(graph.closure, closure))
+    return graph
+
+
+def _value_of(closed: Any, scope: Scope, closure: list[Any], args: list[Any]) -> Any:
+    return as_numpy(outputs_of(_graph_of(closed, scope, closure), *args)[0])
 
 
 def _by_finite_differences(graph: Graph, args: list[Any], gradients: list[Any]) -> dict[str, Any]:

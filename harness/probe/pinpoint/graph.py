@@ -33,17 +33,24 @@ class Operation:
 class Scope:
     """The stack at which something was traced. It is read only when asked for, which is slow."""
 
-    def __init__(self, root: str, frames: Callable[[], list[Frame]], transformations: str) -> None:
+    def __init__(
+        self,
+        root: str,
+        frames: Callable[[], list[Frame]],
+        transformations: frozenset[str] = frozenset(),
+    ) -> None:
         self.root, self._frames, self._transformations = root, frames, transformations
 
     @classmethod
     def here(cls, root: str) -> Scope:
         """The stack of the program's call that is being handled."""
         frames = list(current_frames())
-        return cls(root, lambda: frames, "")
+        return cls(root, lambda: frames)
 
     def inside(self, source_info: Any) -> Scope:
-        transformations = f"{self._transformations}/{source_info.name_stack}"
+        entries = source_info.name_stack.stack
+        own = {each.name for each in entries if type(each).__name__ == "Transform"}
+        transformations = self._transformations | own
         return Scope(self.root, lambda: frames_of(source_info) + self.frames, transformations)
 
     @functools.cached_property
@@ -55,12 +62,8 @@ class Scope:
         return place_in(self.frames, self.root)
 
     @property
-    def is_mapped(self) -> bool:
-        return "vmap(" in self._transformations
-
-    @property
     def is_derivative(self) -> bool:
-        return "jvp(" in self._transformations or "transpose(" in self._transformations
+        return not self._transformations.isdisjoint({"jvp", "transpose"})
 
 
 class Graph:

@@ -19,14 +19,14 @@ from .writing import Candidate, literal
 DATA_FILE = "inputs.npz"
 # More numbers than this go into the file.
 MOST_WRITTEN = 48
-MOST_CANDIDATES = 8
+MOST_CANDIDATES = 16
 
 
 class Attempt:
     """A candidate with one way to get its inputs."""
 
     def __init__(self, candidate: Candidate, arrays: dict[str, Any], *, generates: bool) -> None:
-        self.candidate = candidate
+        self.candidate, self.generates = candidate, generates
         self.saved = {}
         self.has_users_data = False
         lines = []
@@ -47,21 +47,25 @@ class Attempt:
         start += [f'saved = np.load(Path(__file__).with_name("{DATA_FILE}"))'] * bool(self.saved)
         self.inputs = [*start, *lines]
 
+    def drawbacks(self) -> tuple[bool, ...]:
+        """The worst first. A value that differs explains its gradient's differing."""
+        return "is_a_gradient" in self.candidate, bool(self.saved), self.has_users_data
+
     def code(self) -> dict[str, Any]:
         candidate = self.candidate
         function = [f"def f({', '.join(candidate['arguments'])}):"]
         function += [f"    {line}" for line in candidate["body"]]
         got = candidate["got"]
-        if "jax.random.split" in function[-1] or "jax.random.fold_in" in function[-1]:
+        if candidate["keys"] and re.search(r"jax\.random\.(split|fold_in)", function[-1]):
             got = f"jax.random.key_data({got})"
         text = "\n".join([*self.inputs, *function])
         imports = ["from pathlib import Path", ""] if self.saved else []
         imports += ["import jax", *(["import jax.numpy as jnp"] if "jnp." in text else [])]
-        imports += (
-            [f"import {candidate['module']}"] if "scipy" in candidate.get("module", "") else []
-        )
+        if "scipy" in candidate.get("module", ""):
+            imports.append(f"import {candidate['module']}")
         imports += [
             "import numpy as np",
+            *(["import scipy"] if candidate.get("reference") == "SciPy" else []),
             *(["from jax import lax"] if re.search(r"(?<!\.)lax\.", text) else []),
         ]
         arrays = [*candidate["arguments"].values(), *candidate["constants"].values()]
@@ -99,22 +103,46 @@ class Watcher:
         if not os.path.exists(path):
             save(path, [attempt.run(folder) for attempt in attempts])
             return
-        found: list[tuple[bool, bool, int, Attempt, list[str]]] = []
-        for attempt, first in zip(attempts, load(path)):
-            results = [first, first and attempt.run(folder)]
-            if results[1] and (check := self._check(attempt, results)):
-                found.append(
-                    (bool(attempt.saved), attempt.has_users_data, len(found), attempt, check)
-                )
+        tried = [
+            (attempt, [first, second])
+            for attempt, first in zip(attempts, load(path))
+            if first and (second := attempt.run(folder))
+        ]
+        wrong, reference = self.task["wrong"], ""
+        if wrong is None:
+            wrong, reference = self._judged(tried)
+        failing = 1 if wrong is None else wrong
+        found = [
+            (attempt, check)
+            for attempt, results in tried
+            if (check := self._check(attempt, results, failing))
+        ]
         if found:
-            *_, attempt, check = min(found)
+            attempt, check = min(found, key=lambda each: each[0].drawbacks())
             np.savez(os.path.join(folder, DATA_FILE), **attempt.saved)
-            about = {"has_users_data": attempt.has_users_data, "has_a_file": bool(attempt.saved)}
-            self.tell(**attempt.code(), **about, check=check)
+            self.tell(
+                **attempt.code(),
+                check=check,
+                has_users_data=attempt.has_users_data,
+                has_a_file=bool(attempt.saved),
+                is_a_call="module" in attempt.candidate,
+                shows_a_gradient="is_a_gradient" in attempt.candidate,
+                wrong=wrong,
+                reference=reference,
+            )
 
-    def _check(self, attempt: Attempt, results: list[Any]) -> list[str]:
-        """The lines that fail on the task's `failing` side alone; none if the two agree."""
-        (bad, bad_wants), (good, good_wants) = results[:: -1 if self.task["failing"] else 1]
+    def _judged(self, tried: list[tuple[Attempt, list[Any]]]) -> tuple[int | None, str]:
+        """The side that alone differs from a reference on the program's own inputs, and which."""
+        for attempt, results in tried:
+            if "wanted" in attempt.candidate and not attempt.generates:
+                for side in (0, 1):
+                    if self._check(attempt, results, side):
+                        return side, attempt.candidate["reference"]
+        return None, ""
+
+    def _check(self, attempt: Attempt, results: list[Any], failing: int) -> list[str]:
+        """The lines that fail on that side alone; none if the two agree."""
+        (bad, bad_wants), (good, good_wants) = results[failing], results[1 - failing]
         if bad.shape != good.shape or not bad.size:
             return []
         tolerance = (
@@ -123,10 +151,13 @@ class Watcher:
         scale = float(np.max(sizes(good)))
         if "wanted" in attempt.candidate:
             limit = float(f"{tolerance * scale:.0e}")
+            # Where the two agree, the reference itself has changed, or lies just between them.
+            if good_wants.shape != good.shape or np.max(gaps(bad, good)) <= 2 * limit:
+                return []
             if np.max(gaps(bad, bad_wants)) <= limit or np.max(gaps(good, good_wants)) > limit:
                 return []
             return [
-                f"wanted = {attempt.candidate['wanted']}  # one operation at a time",
+                f"wanted = {attempt.candidate['wanted']}  # {attempt.candidate['reference']}",
                 f"np.testing.assert_allclose(got, wanted, rtol=0, atol={limit:g})",
             ]
         with np.errstate(all="ignore"):
@@ -137,7 +168,8 @@ class Watcher:
         )
         if not places:
             return []
+        passing = self.task["releases"][1 - failing]
         return [
-            f"wanted = {literal(good.reshape(-1)[places])}  # as on jax {self.task['passing_jax']}",
+            f"wanted = {literal(good.reshape(-1)[places])}  # as on jax {passing}",
             f"np.testing.assert_allclose(np.ravel(got)[{places}], wanted, rtol={tolerance:g})",
         ]

@@ -61,7 +61,7 @@ class Watcher(Calls):
             return at_the_call
         jaxpr = call.jaxpr()
         if id(jaxpr) not in self._places:
-            operations = Graph.of(jaxpr, Scope(self.root, list, "")).operations
+            operations = Graph.of(jaxpr, Scope(self.root, list)).operations
             loops = [each for each in operations if each.name in LOOPS[:2]]
             first = next((each for each in [*loops, *operations] if each.place.user), None)
             names = list(dict.fromkeys(each.name for each in loops or operations))

@@ -7,37 +7,21 @@ over, both by name, and an expression for what is `got`. With a reference it has
 from __future__ import annotations
 
 import enum
-import importlib
 import inspect
 import itertools
-import linecache
 import re
-import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import jax
 import numpy as np
 from jax import lax
 
 from .graph import Graph, Operation
-from .places import place_in
-from .values import as_numpy, is_close, is_inexact
+from .values import as_numpy, is_inexact
 
 Candidate = dict[str, Any]
 MOST_LINES = 25
-MOST_GUESSES = 600
-_MODULES = (
-    "numpy",
-    "numpy.linalg",
-    "numpy.fft",
-    "nn",
-    "scipy.special",
-    "scipy.linalg",
-    "scipy.fft",
-    "random",
-    "lax",
-)
+ONE_BY_ONE = "operation by operation"
 _REDUCTIONS = {"sum": "sum", "max": "max", "min": "min", "prod": "prod", "and": "all", "or": "any"}
 _RENAMED = {"add_any": "add", "iota": "broadcasted_iota", "copy": "stop_gradient"}
 _RENAMED |= {name: f"bitwise_{name}" for name in ("and", "or", "xor", "not")}
@@ -49,107 +33,40 @@ def of_a_fusion(part: Graph, values: dict[int, Any], wrong: int) -> list[Candida
         return []
     place = f"[{part.outputs.index(wrong)}]" if len(part.outputs) > 1 else ""
     call = f"({', '.join(candidate['arguments'])}){place}"
-    return [{**candidate, "got": f"jax.jit(f){call}", "wanted": f"f{call}"}]
-
-
-def of_a_line(part: Graph, values: dict[int, Any], at: Operation) -> list[Candidate]:
-    found = [*_of_functions(part, values, at), _of_operations(part, values)]
     return [
-        {**each, "got": f"jax.jit(f)({', '.join(each['arguments'])})"} for each in found if each
+        {**candidate, "got": f"jax.jit(f){call}", "wanted": f"f{call}", "reference": ONE_BY_ONE}
     ]
+
+
+def of_a_line(part: Graph, values: dict[int, Any]) -> list[Candidate]:
+    candidate = _of_operations(part, values)
+    return [jitted(candidate)] if candidate else []
 
 
 def of_a_gradient(graph: Graph, values: dict[int, Any], at: dict[str, Any]) -> list[Candidate]:
-    """The gradient of one line of a function, by each of the line's inputs."""
-    operations = [each for each in graph.operations if each.place.as_dict() == at]
-    if not operations:
-        return []
-    part = graph.part(operations)
+    """The gradient of one line of a function."""
+    part = graph.part([each for each in graph.operations if each.place.as_dict() == at])
     part.outputs = [n for n in part.outputs if is_inexact(graph.avals[n].dtype)][-1:]
-    candidates = []
-    for each in of_a_line(part, values, operations[-1]) if part.outputs else []:
-        names = list(each["arguments"])
-        for place, name in enumerate(names):
-            if is_inexact(each["arguments"][name].dtype):
-                gradient = f"jax.grad(lambda *args: f(*args).sum(), {place})"
-                candidates.append({**each, "got": f"jax.jit({gradient})({', '.join(names)})"})
-    return candidates
+    candidate = _of_operations(part, values) if part.outputs else None
+    return gradients_of(candidate) if candidate else []
 
 
-def functions_called(at: Operation) -> list[str]:
-    """The public functions of JAX's that its line names, and the outermost that it lies in."""
-    in_jax, line = [], ""
-    for frame in at.scope.frames:
-        if any(place_in([frame], at.scope.root)):
-            line = linecache.getline(frame.file, frame.line)
-            break
-        in_jax.append(frame)
-    named = [name for word in re.findall(r"(\w+)\(", line) for name in _public(word)]
-    entered = [
-        name
-        for frame in reversed(in_jax)
-        for name, function in _public(frame.function).items()
-        if _file_of(function) == frame.file
+def jitted(candidate: Candidate) -> Candidate:
+    return {**candidate, "got": f"jax.jit(f)({', '.join(candidate['arguments'])})"}
+
+
+def gradients_of(candidate: Candidate) -> list[Candidate]:
+    """One for each argument that is a float."""
+    names = ", ".join(candidate["arguments"])
+    return [
+        {
+            **candidate,
+            "got": f"jax.jit(jax.grad(lambda *args: f(*args).sum(), {place}))({names})",
+            "is_a_gradient": True,
+        }
+        for place, array in enumerate(candidate["arguments"].values())
+        if is_inexact(array.dtype)
     ]
-    return list(dict.fromkeys([*entered[:1], *named]))
-
-
-def _public(word: str) -> dict[str, Any]:
-    """By full name, JAX's public functions that are so called."""
-    modules = (importlib.import_module(f"jax.{name}") for name in _MODULES)
-    found = {f"{m.__name__}.{word}": inspect.getattr_static(m, word, None) for m in modules}
-    return {name: function for name, function in found.items() if callable(function)}
-
-
-def _file_of(function: Any) -> str:
-    code = getattr(inspect.unwrap(function), "__code__", None)
-    return code.co_filename if code else ""
-
-
-def _of_functions(part: Graph, values: dict[int, Any], at: Operation) -> Iterator[Candidate]:
-    """Calls of the functions that the line names, where some of its values in and out fit one."""
-    made = [n for operation in part.operations for n in operation.outputs]
-    results = [as_numpy(values[n]) for n in made]
-    pool = [values[n] for n in (*part.inputs, *part.constants)][:5]
-    shape = tuple(part.avals[part.outputs[0]].shape)
-    guesses = (
-        (dict(zip(string.ascii_lowercase, args)), name, call)
-        for size in (1, 2, 3)
-        for args in itertools.permutations(pool, size)
-        for name in functions_called(at)
-        for call in _calls_of(name, args, shape, is_mapped=at.scope.is_mapped)
-    )
-    for arguments, name, call in itertools.islice(guesses, MOST_GUESSES):
-        function = eval(f"lambda {', '.join(arguments)}: {call}", {"jax": jax, "jnp": jax.numpy})
-        try:
-            got_shape = jax.eval_shape(function, *arguments.values()).shape
-            if all(each.shape != got_shape for each in results):
-                continue
-            got = as_numpy(function(*arguments.values()))
-        except Exception:
-            continue
-        if any(got.dtype == each.dtype and is_close(got, each) for each in results):
-            module = name.rpartition(".")[0]
-            yield {**_as_data(arguments, {}), "body": [f"return {call}"], "module": module}
-
-
-def _calls_of(
-    name: str, args: Sequence[Any], shape: tuple[int, ...], *, is_mapped: bool
-) -> Iterator[str]:
-    """Ways to call a function on a, b and c, for a result of this shape."""
-    name, letters = name.replace("jax.numpy", "jnp"), string.ascii_lowercase[: len(args)]
-
-    def calls(shape: tuple[int, ...]) -> list[str]:
-        plain, last_in_a_tuple = ", ".join(letters), ", ".join([*letters[:-1], f"({letters[-1]},)"])
-        forms = [plain, f"{plain}, {shape}", f"{last_in_a_tuple}, {shape}"]
-        forms += [f"{plain}, {size}" for size in shape[:1]]
-        return [f"{name}({form})" for form in forms]
-
-    # The fault may lie in how vmap rewrites the function, so that form comes first.
-    mapped = ", ".join(n for n, x in zip(letters, args) if np.shape(x)[:1] == shape[:1] != ())
-    if is_mapped and mapped:
-        yield from (f"jax.vmap(lambda {mapped}: {call})({mapped})" for call in calls(shape[1:]))
-    yield from calls(shape)
 
 
 def _as_data(arguments: dict[str, Any], constants: dict[str, Any]) -> Candidate:
@@ -212,14 +129,14 @@ def _call_of(operation: Operation, args: list[str]) -> str | None:
         return None
     accepted = inspect.signature(function).parameters
     given = {k: v for k, v in params.items() if k in accepted and not _is_default(v, accepted[k])}
-    return f"lax.{name}({', '.join([*args, *(f'{k}={_source_of(v)}' for k, v in given.items())])})"
+    return f"lax.{name}({', '.join([*args, *(f'{k}={source_of(v)}' for k, v in given.items())])})"
 
 
 def _is_default(value: Any, parameter: inspect.Parameter) -> bool:
     return value is parameter.default or "sharding" in parameter.name
 
 
-def _source_of(value: Any) -> str:
+def source_of(value: Any) -> str:
     if isinstance(value, np.dtype):
         return repr(value.name)
     if isinstance(value, enum.Enum):
@@ -229,9 +146,9 @@ def _source_of(value: Any) -> str:
         fields = list(value)
         while len(fields) > 3 and fields[-1] == ():
             fields.pop()
-        return f"lax.{type(value).__name__}({', '.join(map(_source_of, fields))})"
+        return f"lax.{type(value).__name__}({', '.join(map(source_of, fields))})"
     if isinstance(value, Sequence) and not isinstance(value, str):
-        return f"({', '.join(map(_source_of, value))}{',' if len(value) == 1 else ''})"
+        return f"({', '.join(map(source_of, value))}{',' if len(value) == 1 else ''})"
     return repr(value.item() if isinstance(value, np.generic) else value)
 
 

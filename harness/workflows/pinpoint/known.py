@@ -26,7 +26,9 @@ def known_cases(sides: Sides, found: Pinpointed, cause: Cause) -> list[str]:
     suspects = []
     for history in histories_of(list(cases.values())):
         shared = names & {api.rpartition(".")[2] for api in history.info.apis}
-        is_alike = history.is_silent and ("gradient" in history.info.tags) == cause.is_derivative
+        is_alike = history.is_silent and (
+            cause.is_derivative or "gradient" not in history.info.tags
+        )
         lacks_devices = "multi-device" in history.info.tags and found.recorded[0].devices == 1
         if shared and is_alike and not lacks_devices and applies(history, setups[0]):
             for bad in SIDES if cause.wrong is None else [cause.wrong]:

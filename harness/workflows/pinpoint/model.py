@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Any
 
+import msgspec
+
 from harness.verdict.behaviour import Behaviour
 from harness.verdict.timing import Ratio
 
@@ -63,6 +65,10 @@ class Place:
     # Of a computation: the jitted function's name, or the operation's.
     name: str = ""
 
+    @property
+    def for_the_probe(self) -> object:
+        return msgspec.to_builtins({"user": self.user, "library": self.library})
+
 
 @dataclass(frozen=True, kw_only=True)
 class Parting(Place):
@@ -114,7 +120,9 @@ class Cause(Place):
     is_derivative: bool = False
     # The two differ even operation by operation in float64, so XLA's compiling is not the cause.
     is_traced_otherwise: bool = False
-    # The functions of JAX's that its line names.
+    # Each operation is right by itself, and they are wrong only when compiled together.
+    is_in_a_fusion: bool = False
+    # The public functions of JAX's that its line calls.
     functions: list[str] = field(default_factory=list)
     wrong: int | None = None
     reference: str = ""

@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass, field, replace
 
-import msgspec
-
 from harness.verdict.outcome import Ending, Outcome
 from harness.verdict.printed import Printout
 from harness.workflows.pinpoint.model import (
@@ -31,6 +29,8 @@ FINITE_DIFFERENCES = "finite differences"
 class _Slopes:
     slopes: list[str] = field(default_factory=list)
     is_at_a_kink: bool = False
+    # The function itself differs, and not only its gradient.
+    value_differs: bool = False
     wrong: int | None = None
 
 
@@ -122,7 +122,7 @@ def judge_the_gradient(sides: Sides, found: Pinpointed, cause: Cause) -> None:
     task = {
         "name": "gradients",
         "key": cause.key,
-        "at": msgspec.to_builtins({"user": cause.user, "library": cause.library}),
+        "at": cause.for_the_probe,
         "gradients": sides.path("gradients"),
         "candidates": sides.path("candidates"),
     }
@@ -132,5 +132,7 @@ def judge_the_gradient(sides: Sides, found: Pinpointed, cause: Cause) -> None:
     slopes = told(outcome, _Slopes) or _Slopes()
     reference = "" if slopes.wrong is None else FINITE_DIFFERENCES
     found.cause = replace(cause, wrong=slopes.wrong, reference=reference, slopes=slopes.slopes)
+    if slopes.value_differs:
+        found.cause = replace(cause, is_derivative=False)
     if slopes.is_at_a_kink:
         found.gaps[Gap.AT_A_KINK] = ""

@@ -1,7 +1,7 @@
 """Makes a standalone script, and a draft case, that fail on one release and pass on the other."""
 
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.corpus.editing.formatting import formatted
@@ -22,23 +22,40 @@ class _Code:
     check: list[str]
     has_users_data: bool
     has_a_file: bool
+    # It calls a public function, where others spell out operations, which may be a derivative's.
+    is_a_call: bool
+    shows_a_gradient: bool
+    # The side that is known to be wrong by now, and the reference if the probe had one for it.
+    wrong: int | None
+    reference: str
 
 
 def make_reproducer(sides: Sides, found: Pinpointed, cause: Cause) -> Reproducer | None:
-    """None if no candidate shows the difference when it runs by itself."""
+    """None if no candidate shows the difference when it runs by itself.
+
+    What the candidates show of the cause goes into `found`.
+    """
     if not Path(sides.path("candidates")).exists():
         return None
-    failing = 1 if cause.wrong is None else cause.wrong
-    bad, good = found.releases[failing], found.releases[1 - failing]
+    if cause.functions and not cause.is_in_a_fusion:
+        _capture_the_calls(sides, cause)
     task = {"candidates": sides.path("candidates"), "results": sides.path("tried")}
     # In turn, since the second reads what the first has saved.
     for side in SIDES:
         [outcome] = sides.run(
-            sides.job(side, None, name="try", failing=failing, passing_jax=good, **task)
+            sides.job(side, None, name="try", wrong=cause.wrong, releases=found.releases, **task)
         )
     code = told(outcome, _Code)
     if code is None:
         return None
+    found.cause = cause = replace(
+        cause,
+        wrong=code.wrong,
+        reference=code.reference or cause.reference,
+        is_derivative=cause.is_derivative and (code.shows_a_gradient or not code.is_a_call),
+    )
+    failing = 1 if cause.wrong is None else cause.wrong
+    bad, good = found.releases[failing], found.releases[1 - failing]
     title = f'"""{_subject(cause)} differs on jax {bad} from that on jax {good}."""'
     start = [title, "", *code.imports, "", *code.inputs, *code.function]
     body = [f"got = {code.got}", *code.check]
@@ -52,6 +69,21 @@ def make_reproducer(sides: Sides, found: Pinpointed, cause: Cause) -> Reproducer
     case = _file(_case_header(cause, bad), [*start, *test, *main])
     data = Path(sides.path(DATA_FILE)).read_bytes() if code.has_a_file else b""
     return Reproducer(script, case, failing, data, code.has_users_data)
+
+
+def _capture_the_calls(sides: Sides, cause: Cause) -> None:
+    """Runs the program up to the cause, to add its line's own calls of JAX to the candidates."""
+    task = {
+        "name": "capture",
+        "functions": cause.functions,
+        "at": cause.for_the_probe,
+        "key": cause.key,
+        "turn": cause.turns[1] if cause.turns else 0,
+        "step": cause.steps[0] if cause.steps else 0,
+        "is_derivative": cause.is_derivative,
+        "candidates": sides.path("candidates"),
+    }
+    sides.run(sides.job(1, None, **task))
 
 
 def _subject(cause: Cause) -> str:
