@@ -11,18 +11,27 @@ import subprocess
 import sys
 import tempfile
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from bench.recording import cost_of_recording
+
 PROGRAMS = Path(__file__).resolve().parent / "programs"
+
+
+@contextmanager
+def copy_of(name: str) -> Iterator[Path]:
+    """Outside this checkout, which would otherwise count as the program's project."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield shutil.copytree(PROGRAMS / name, Path(folder, name))
 
 
 def answer_for(name: str, truth: dict[str, Any], out: Path) -> Any:
     command = [sys.executable, "-m", "harness", "pinpoint", "--json", "--out", str(out / name)]
     command += ["--jax", truth["jax"], *shlex.split(truth["program"])]
-    with tempfile.TemporaryDirectory() as folder:
-        # Outside this checkout, which would otherwise count as its project.
-        shutil.copytree(PROGRAMS / name, folder, dirs_exist_ok=True)
+    with copy_of(name) as folder:
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if not done.stdout:
         sys.exit(f"{name}: {done.stderr}")
@@ -36,12 +45,23 @@ def is_the_line(name: str, truth: dict[str, Any], at: dict[str, Any] | None) -> 
     return at is not None and at["file"] == file and piece in lines[at["line"] - 1]
 
 
+def print_costs(truths: dict[str, Any]) -> None:
+    for name, truth in truths.items():
+        with copy_of(name) as folder:
+            seconds, memory = cost_of_recording(folder, truth["program"], truth["jax"])
+        print(f"{name}: {seconds:.2f} times the time, {memory:.2f} times the memory", flush=True)
+
+
 def main() -> None:
     truths = tomllib.loads((PROGRAMS / "truth.toml").read_text())
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=list(truths))
     parser.add_argument("--out", type=Path, help="Keep the answers here.")
+    parser.add_argument("--cost", action="store_true", help="Measure the recording instead.")
     options = parser.parse_args()
+    if options.cost:
+        print_costs({name: truths[name] for name in options.names})
+        return
     scores: dict[str, list[bool]] = {"conclusion": [], "line": [], "known": [], "reproducer": []}
     with tempfile.TemporaryDirectory() as scratch:
         out = (options.out or Path(scratch)).resolve()

@@ -41,6 +41,11 @@ def pinpoint(session: Session, options: PinpointOptions) -> Pinpointed:
     """Finds why a program's numbers, or its time, differ between two JAX releases."""
     if options.comparing.by == MEMORY:
         raise InputError("--compare memory: pinpoint cannot follow memory; use `jaxbugs bisect`.")
+    return pinpoint_jobs(session, jobs_for(session, options), options.comparing, options.budget)
+
+
+def jobs_for(session: Session, options: PinpointOptions) -> list[Job]:
+    """The program's one scenario, on each of the two releases."""
     [case] = session.overridden([session.workspace.select_one(options.pattern)])
     columns = session.columns.from_flag(options.jax, [case])
     if len(columns) != 2 or not all(column.covers(case) for column in columns):
@@ -51,9 +56,7 @@ def pinpoint(session: Session, options: PinpointOptions) -> Pinpointed:
     names = names or [each.name for each in scenarios if each.role is Role.BUG]
     if len(names) != 1:
         raise InputError(f"{case.path}: has {len(names)} tests; name one with --scenario.")
-    return pinpoint_jobs(
-        session, [job.only(names) for job in jobs], options.comparing, options.budget
-    )
+    return [job.only(names) for job in jobs]
 
 
 def pinpoint_jobs(
