@@ -42,7 +42,7 @@ _FUNCTIONS: dict[Callable[..., Any], str] = {
         oracles.Oracles.same_check oracles.Oracles._is_called_right snippets.loose_code
         variations._untransformed variations._one_argument_less variations._other_dtype
         variations._other_number symptoms.is_about_speed
-        symptoms.misuses_an_api intent.is_a_removal
+        symptoms.misuses_an_api
         references.checks_a_slope_at_a_kink references.may_be_reordered""",
     _empty: """
         second_tries._raising second_tries._warning_raised second_tries._showing_results
@@ -62,7 +62,7 @@ _PATTERNS = """
     references._UNLIKE_NUMPY references._KINK references._OWN_RULE references._EXTREME
     snippets._TIMEIT snippets._ONE_LINER snippets._PROMPT snippets.ADVICE symptoms._CRASH
     symptoms._RAISES symptoms._ABOUT_WORDING symptoms._WANTS_AN_ERROR
-    symptoms._NEEDS_MORE_DEVICES variations._OF_THE_VERDICT
+    variations._OF_THE_VERDICT
     versions._PRINTED versions._ROW versions._WORKS versions._MAY_WORK versions._BREAKS
     versions._UPGRADE"""
 

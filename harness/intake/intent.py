@@ -52,11 +52,6 @@ def deliberate_raiser(outcome: Outcome, roots: Sequence[str]) -> str:
     return package if is_raise else ""
 
 
-def is_a_removal(outcome: Outcome) -> bool:
-    """Whether JAX refuses a name that it has removed, which older releases of course allow."""
-    return any(frame.file.endswith("/deprecations.py") for frame in outcome.traceback[-1:])
-
-
 def _is_a_raise(path: Path, line: int) -> bool:
     try:
         tree = parsed(path.read_text(errors="replace"))

@@ -20,9 +20,6 @@ _WANTS_A_PACKAGE = re.compile(
 _OTHER_API = re.compile(
     r"^(AttributeError|ImportError)|unexpected keyword|positional argument|Unrecognized config"
 )
-_NEEDS_MORE_DEVICES = re.compile(
-    r"[Uu]nknown backend|devices? (are|is) available|[Nn]umber of devices"
-)
 _CRASH = re.compile(
     r"seg(mentation )?fault|crash|abort|core dump|fatal|check fail|SIG[A-Z]+|kill", re.I
 )
@@ -129,8 +126,7 @@ def mismatch(outcome: Outcome, report: BugReport, *, is_as_reported: bool) -> Mi
     # A library that misuses a name which the report's code never mentions has a bug.
     last_name = "".join(re.findall(r"'(\w+)'", error)[-1:])
     is_internal = last_name and last_name not in report.code and not report.exceptions
-    is_other_api = _OTHER_API.search(error) and not is_internal
-    is_of_the_api = is_other_api or _NEEDS_MORE_DEVICES.search(error)
+    is_of_the_api = _OTHER_API.search(error) and not is_internal
     shares_a_name = any(name in report.text for name in re.findall(r"[a-z]+_\w+", error))
     if is_quoted and (is_named or not report.exceptions or not is_of_the_api):
         return None

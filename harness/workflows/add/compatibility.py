@@ -79,18 +79,38 @@ def newest_that_runs(
 ) -> Candidate | None:
     """The newest JAX, from the candidate's on, that the table has working libraries for.
 
-    None if it knows of no such set, or has none of these libraries.
+    No library is older than the candidate's, since a pass there would not show a fix.
+    None if the table knows of no such set, or has none of these libraries.
     """
     known = [name for name in libraries if table.rows(name)]
     own, unused = Version(versions_of(candidate.pins)[JAX]), _unused_parts(table, known, code)
+    least = {name: _version_in(table, candidate, name) for name in known}
     for column in reversed(table.jax.releases if known else []):
         if column.yanked or Version(column.version) < own:
             continue
-        choices = {n: working_rows(table, n, column.version, "", unused)[::-1] for n in known}
+        choices = {
+            name: [
+                row
+                for row in working_rows(table, name, column.version, "", unused)[::-1]
+                if Version(row.release.version) >= least[name]
+            ]
+            for name in known
+        }
         chosen = {name: row.release.version for name, row in agreeing(choices).items() if row}
         if len(chosen) == len(known):
             return _with_pins(replace(candidate, pins=()), {JAX: column.version, **chosen})
     return None
+
+
+def _version_in(table: LibraryTable, candidate: Candidate, library: str) -> Version:
+    """The candidate's pin of it, or else the last release before its JAX was superseded."""
+    pins = versions_of(candidate.pins)
+    if library in pins:
+        return Version(pins[library])
+    later = (c.date for c in table.jax.releases if Version(c.version) > Version(pins[JAX]))
+    end = next(later, "9999")
+    earlier = [row.release.version for row in table.rows(library) if row.release.date <= end]
+    return Version(earlier[-1] if earlier else "0")
 
 
 def _with_pins(candidate: Candidate, versions: Mapping[str, str]) -> Candidate:

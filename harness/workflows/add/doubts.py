@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
+from pathlib import Path
 
-from harness.intake.intent import deliberate_raiser, is_a_removal
+from harness.intake.intent import deliberate_raiser
 from harness.intake.observations import values_in
 from harness.intake.references import (
     NO_JIT,
@@ -63,8 +64,13 @@ def _about_its_own_check(runner: Runner, found: Reproduction) -> Refusal | None:
 def _about_an_error(runner: Runner, found: Reproduction) -> Refusal | Note | None:
     report, run, candidate = runner.report, found.run, found.candidate
     roots = run.finding.environment.roots if run.finding.environment else ()
+    if run.outcome.cached and run.outcome.traceback:
+        # A cached outcome may have outlived its packages' files, and a run brings those back.
+        file = run.outcome.traceback[-1].file
+        if "/" in file and not any(Path(root, file).is_file() for root in roots):
+            runner.session.run([run.finding.job], again=True)
     raiser = deliberate_raiser(run.outcome, roots)
-    if report.text and (is_a_removal(run.outcome) or misuses_an_api(run.outcome)):
+    if report.text and misuses_an_api(run.outcome):
         refusal = Refusal(Reason.OTHER_API, detail=run.outcome.detail.rstrip("."))
         return None if _passes_later(runner, found) else refusal
     # Whoever hands over a script knows their own library's errors.

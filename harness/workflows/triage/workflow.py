@@ -227,7 +227,9 @@ class Steps:
         if not (own := self.found.reported.version):
             return
         runner = Runner(self._session, self._proposal.report, case)
-        if able := runner.on_newest_that_runs(Candidate((f"jax=={own}",), {})):
+        versions = {"jax": own, **self.found.reported.packages}
+        pins = tuple(f"{name}=={version}" for name, version in versions.items())
+        if able := runner.on_newest_that_runs(Candidate(pins, {})):
             [finding] = self._session.run([runner.job(case, able.pins)])
             self.found.newest_that_runs = _result(finding, self._scenario, None)
 

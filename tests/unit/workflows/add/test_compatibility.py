@@ -75,3 +75,9 @@ def test_a_way_around_a_broken_pair_moves_nothing_that_was_named(table, named, w
 def test_the_newest_versions_that_run_suit_the_parts_in_use(table, libraries, code, newest):
     reported = Candidate(("jax==0.3.0", "numpy==1.0"), {})
     assert str(newest_that_runs(table, reported, libraries, code)) == newest
+
+
+@pytest.mark.parametrize("pins", [("jax==0.3.0", "lib==2.0"), ("jax==0.3.0",)])
+def test_an_older_library_is_not_among_the_newest_versions(tmp_path, pins):
+    table = table_of(tmp_path, lib=[row("1.0", "+....+"), row("2.0", "+..+ii")])
+    assert str(newest_that_runs(table, Candidate(pins, {}), ["lib"], "")) == "jax 0.4.0, lib 2.0"
