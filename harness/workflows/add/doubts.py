@@ -64,11 +64,10 @@ def _about_its_own_check(runner: Runner, found: Reproduction) -> Refusal | None:
 def _about_an_error(runner: Runner, found: Reproduction) -> Refusal | Note | None:
     report, run, candidate = runner.report, found.run, found.candidate
     roots = run.finding.environment.roots if run.finding.environment else ()
-    if run.outcome.cached and run.outcome.traceback:
-        # A cached outcome may have outlived its packages' files, and a run brings those back.
-        file = run.outcome.traceback[-1].file
-        if "/" in file and not any(Path(root, file).is_file() for root in roots):
-            runner.session.run([run.finding.job], again=True)
+    file = "".join(frame.file for frame in run.outcome.traceback[-1:]).removeprefix("cases/")
+    if "/" in file and not any(Path(root, file).is_file() for root in roots):
+        # The cache may have dropped the environment since, and a run brings it back.
+        runner.session.run([run.finding.job], again=True)
     raiser = deliberate_raiser(run.outcome, roots)
     if report.text and misuses_an_api(run.outcome):
         refusal = Refusal(Reason.OTHER_API, detail=run.outcome.detail.rstrip("."))
