@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from harness.basics.errors import HarnessError
 from harness.intake.intent import deliberate_raiser
 from harness.intake.observations import values_in
 from harness.intake.references import (
@@ -64,11 +65,15 @@ def _about_its_own_check(runner: Runner, found: Reproduction) -> Refusal | None:
 def _about_an_error(runner: Runner, found: Reproduction) -> Refusal | Note | None:
     report, run, candidate = runner.report, found.run, found.candidate
     roots = run.finding.environment.roots if run.finding.environment else ()
-    file = "".join(frame.file for frame in run.outcome.traceback[-1:]).removeprefix("cases/")
-    if "/" in file and not any(Path(root, file).is_file() for root in roots):
-        # The cache may have dropped the environment since, and a run brings it back.
+    if _are_gone(roots):
+        # The cache has dropped the environment since, and a run brings it back.
         runner.session.run([run.finding.job], again=True)
     raiser = deliberate_raiser(run.outcome, roots)
+    if not raiser and _are_gone(roots) and not _passes_later(runner, found):
+        raise HarnessError(
+            f"{report.place}: the cache dropped its environment, so a deliberate error cannot be "
+            "told from a bug; run it again when fewer commands share the cache"
+        )
     if report.text and misuses_an_api(run.outcome):
         refusal = Refusal(Reason.OTHER_API, detail=run.outcome.detail.rstrip("."))
         return None if _passes_later(runner, found) else refusal
@@ -84,6 +89,10 @@ def _about_an_error(runner: Runner, found: Reproduction) -> Refusal | Note | Non
     if _passes_later(runner, found) or _passes_on(runner, found, earlier):
         return None
     return Refusal(Reason.RAISED_ON_PURPOSE, detail=run.outcome.name, package=raiser)
+
+
+def _are_gone(roots: Iterable[str]) -> bool:
+    return any(root.endswith("site-packages") and not Path(root).is_dir() for root in roots)
 
 
 def _passes_on(runner: Runner, found: Reproduction, others: Iterable[Witness]) -> bool:
