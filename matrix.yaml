@@ -66,6 +66,10 @@ downstream:
     tests: [tests/implicit_diff_test.py, tests/linear_solve_test.py, tests/loop_test.py, tests/tree_util_test.py]
   - name: brax
     tests: [brax/math_test.py, brax/base_test.py, brax/scan_test.py, brax/io/mjcf_test.py]
+  - name: flax
+    tests: [tests/struct_test.py, tests/linen/linen_activation_test.py, tests/nnx/state_test.py, tests/nnx/variable_test.py]
+    # It declares TensorFlow and PyTorch, which these tests do not import.
+    test_deps: false
   - name: optax
     tests: [optax/tree_utils, optax/_src/numerics_test.py, optax/_src/update_test.py]
   - name: chex

@@ -108,6 +108,13 @@ def bench_add(session: nox.Session) -> None:
 
 
 @nox.session
+def bench_upgrade(session: nox.Session) -> None:
+    """Hold `jaxbugs upgrade` against plain uv and pytest."""
+    install(session)
+    session.run("python", "-m", "bench.upgrading", *session.posargs or ["speed"])
+
+
+@nox.session
 def bench_scaling(session: nox.Session) -> None:
     """Time `list`, `lint`, `audit` and the page on 100 and 1,000 cases."""
     install(session)

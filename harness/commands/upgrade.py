@@ -72,6 +72,9 @@ def time_options(command: Command) -> Command:
 )
 @target_option
 @click.option(
+    "--no-test-deps", is_flag=True, help="Leave out the test requirements that it declares."
+)
+@click.option(
     "--out",
     type=click.Path(path_type=Path),
     metavar="DIR",

@@ -22,7 +22,7 @@ from harness.corpus.fields import (
 DEFAULT_PROFILE = "default"
 COLUMN_KEYS = ("name", "jax", "with", "index", "pre", "python", "cases", "package", "versions")
 PROFILE_KEYS = ("jax", "backends", "first", "choose_from", "most_important", "lean")
-DOWNSTREAM_KEYS = ("name", "repository", "tag", "tests", "with")
+DOWNSTREAM_KEYS = ("name", "repository", "tag", "tests", "with", "test_deps")
 MAX_COLUMNS = 500
 MAX_NESTING = 20
 MAX_VALUES = 50_000
@@ -78,6 +78,8 @@ class Downstream:
     # pytest's arguments.
     tests: tuple[str, ...] = ()
     extras: tuple[str, ...] = ()
+    # Whether the test requirements that it declares are installed.
+    test_deps: bool = True
 
 
 @dataclass(frozen=True)
@@ -132,6 +134,7 @@ def _read_downstream(item: Fields) -> Downstream:
         tag=(tag or "v{version}") if repository else "",
         tests=item["tests"].each(str, or_one=True),
         extras=item["with"].each(parse_requirement, or_one=True),
+        test_deps=not item["test_deps"].present or _read_boolean(item["test_deps"]),
     )
 
 

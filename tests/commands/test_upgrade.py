@@ -98,7 +98,9 @@ def test_a_crash_or_a_hang_costs_one_test_and_the_folder_stays_as_it_is(project)
 def test_a_suite_that_cannot_load_is_told_once_with_the_remedy(project):
     project.write("conftest.py", "import absent")
     project.write("test_it.py", "def test_it(): pass")
-    said = project.jaxbugs("upgrade", "-j", 1, code=3).stdout
+    project.write("requirements-test.txt", "absent")
+    assert "pass --no-test-deps" in project.jaxbugs("upgrade", "-j", 1, code=3).stdout
+    said = project.jaxbugs("upgrade", "-j", 1, "--no-test-deps", code=3).stdout
     assert "no test passes even on jax 0.6.0" in said and "or pass --with absent." in said
 
 

@@ -30,7 +30,9 @@ def watch(report: Callable[..., None]) -> None:
         if isinstance(kind, type) and issubclass(kind, _KINDS):
             text, user = str(message), _user_of(issuer)
             key = text, user.f_code.co_filename, user.f_lineno
-            if key not in seen and (_package(issuer) in _JAX or re.search(r"\bjax\.\w", text)):
+            # A decorator of the standard library may warn in JAX's place.
+            is_relayed = _package(issuer) in _BETWEEN and re.search(r"\bjax\.\w", text)
+            if key not in seen and (_package(issuer) in _JAX or is_relayed):
                 seen.add(key)
                 report(message=text[:2000], file=os.path.abspath(key[1]), line=key[2])
         # This frame must not count, so that the warning is blamed on the same line as ever.

@@ -96,6 +96,8 @@ def lead(answer: Upgrade, quote: Quote = plain) -> Iterator[str]:
         yield f"{why}. The same command goes on from there."
     if answer.obstacle and answer.verdict is not Verdict.INCONCLUSIVE:
         yield f"It could not go on: {quote(answer.obstacle)}"
+    if answer.obstacle and answer.places and not answer.whole_runs:
+        yield "If a test requirement is to blame, pass --no-test-deps, and --with for those needed."
     if answer.forbidding:
         bounds = join([quote(each) for each in answer.forbidding])
         yield f"The project's own requirements forbid this ({bounds}); it was tested anyway."
@@ -133,7 +135,7 @@ def title_of(found: Break, quote: Quote = plain) -> str:
         return f"Not traced to a release: {tests}"
     since = f"since {name_jax(found.first_bad, quote)}"
     if found.cause is Cause.COMPANION:
-        since += f" moves {_moves(found.companions, quote)}"
+        return f"Companion {_moves(found.companions, quote)}, {since}: {tests}"
     return f"{found.cause.capitalize()}, {since}: {tests}"
 
 
@@ -142,7 +144,11 @@ def break_lines(answer: Upgrade, found: Break, quote: Quote = plain) -> Iterator
     if found.gap:
         yield describe_gap(found.gap)
     if found.line and found.line.file:
-        by = f", in {quote(', '.join(found.line.operations))}" if found.line.operations else ""
+        by = (
+            f", in {join(list(map(quote, found.line.operations)), 4)}"
+            if found.line.operations
+            else ""
+        )
         yield f"The releases part at {quote(f'{found.line.file}:{found.line.line}')}{by}."
     elif found.line:
         yield f"pinpoint named no line; its conclusion is {quote(found.line.conclusion)}."
@@ -234,7 +240,8 @@ def describe_gap(gap: Gap) -> str:
         return "A value is NaN or infinite on one side only."
     if not gap.allowed:
         return f"A value is off by {gap.difference:.3g}, where the test allows no difference."
-    times = f"{gap.difference / gap.allowed:.3g}"
+    ratio = gap.difference / gap.allowed
+    times = f"{ratio:,.0f}" if 100 <= ratio < 1e9 else f"{ratio:.3g}"
     return f"A value is off by {gap.difference:.3g}: {times} times the {gap.allowed:.3g} allowed."
 
 

@@ -114,5 +114,6 @@ def _upgraded(
         timeout=options.timeout,
         as_of_today=True,
         extras=library.extras,
+        no_test_deps=not library.test_deps,
     )
     return upgrade(session, own)

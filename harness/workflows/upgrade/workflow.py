@@ -61,6 +61,7 @@ class UpgradeOptions:
     as_of_today: bool = False
     # Test requirements that the project's files do not declare.
     extras: tuple[str, ...] = ()
+    no_test_deps: bool = False
 
 
 def upgrade(session: Session, options: UpgradeOptions) -> Upgrade:
@@ -137,6 +138,8 @@ def _prepare(
     copy = environments.projects.copy(folder)
     if is_built:
         needs = read_needs(folder, environments.projects.metadata(copy, pythons.first))
+    if options.no_test_deps:
+        needs = replace(needs, tests=(), places=())
     answer.project, answer.places = needs.name or folder.name, list(needs.places)
     added = [each for each in extras if "/" not in each]
     requirements = [*without([*needs.runtime, *needs.tests], map(name_of, added)), *added]
