@@ -1,7 +1,7 @@
 """Hands each computation that the program starts to a watcher.
 
 A computation is one call of a jitted function, one operation outside `jit`, or one gradient that is
-taken outside `jit`. This is the only module that patches JAX, and it needs JAX's private names.
+taken outside `jit`. It patches JAX, and needs JAX's private names.
 """
 
 from __future__ import annotations

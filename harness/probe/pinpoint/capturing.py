@@ -17,7 +17,7 @@ from typing import Any
 
 import jax
 import numpy as np
-from jax.interpreters import batching
+from jax._src.interpreters import batching
 
 from .calls import Call, Calls
 from .functions import function_named
