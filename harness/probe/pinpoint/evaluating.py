@@ -13,7 +13,7 @@ import numpy as np
 from jax import lax
 
 from .graph import LOOPS, Graph, Operation, scan_parts, while_parts
-from .values import epsilon, is_inexact
+from .values import as_numpy, epsilon, is_inexact
 
 Apply = Callable[[Operation, list[Any]], Sequence[Any]]
 # These mean something else in another precision.
@@ -53,18 +53,45 @@ def compiled(graph: Graph) -> Any:
     return jax.jit(functools.partial(outputs_of, graph))
 
 
-def nudged(graph: Graph) -> Any:
-    """A function of a seed, a number of ulps and the inputs. It moves those, and each loop's."""
+class Nudged:
+    """A graph that runs with its inputs, and those of its loops, moved in their last place."""
 
-    def run(seed: Any, ulps: Any, *inputs: Any) -> list[Any]:
-        def apply(operation: Operation, args: list[Any]) -> Sequence[Any]:
-            is_loop = operation.name in LOOPS
-            return bind(operation, [nudge(x, seed, ulps) for x in args] if is_loop else args)
+    def __init__(self, graph: Graph) -> None:
+        def run(seed: Any, ulps: Any, *inputs: Any) -> list[Any]:
+            def apply(operation: Operation, args: list[Any]) -> Sequence[Any]:
+                is_loop = operation.name in LOOPS
+                return bind(
+                    operation, [nudge(x, seed, ulps[-1]) for x in args] if is_loop else args
+                )
 
-        moved = [nudge(value, seed + n, ulps) for n, value in enumerate(inputs)]
-        return outputs_of(graph, *moved, apply=apply)
+            moved = [nudge(value, seed + n, ulps[n]) for n, value in enumerate(inputs)]
+            return outputs_of(graph, *moved, apply=apply)
 
-    return jax.jit(run)
+        self._function = jax.jit(run)
+        # What to move: each input, and last the loops'. A check in the graph may forbid some, as
+        # that a solver's last time to save lies before its end.
+        count = len(graph.inputs)
+        self._choices = [np.ones(count + 1)]
+        self._choices += [
+            np.eye(count + 1)[place]
+            for place, number in enumerate(graph.inputs)
+            if is_inexact(graph.avals[number].dtype) and graph.avals[number].shape
+        ]
+
+    def __call__(self, seed: int, ulps: int, inputs: Sequence[Any]) -> list[Any]:
+        while True:
+            try:
+                moves = np.float32(ulps * self._choices[0])
+                return list(
+                    map(
+                        as_numpy,
+                        jax.block_until_ready(self._function(np.uint32(seed), moves, *inputs)),
+                    )
+                )
+            except (RuntimeError, ValueError):
+                if len(self._choices) == 1:
+                    raise
+                del self._choices[0]
 
 
 def nudge(value: Any, seed: Any, ulps: Any) -> Any:

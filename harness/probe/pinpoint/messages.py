@@ -56,4 +56,5 @@ def load(path: str) -> Any:
 def problem_of(error: Exception) -> str:
     """An error of our own work, with the last of our functions that it passed through."""
     ours = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(PROBE)]
+    ours = [frame for frame in ours if frame.name != "watched"]
     return f"in {ours[-1].name}, {type(error).__name__}: {error}"[:300]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .calls import Call, Calls
-from .evaluating import nudged
+from .evaluating import Nudged
 from .graph import LOOPS, Graph, Scope
 from .values import as_numpy, epsilon, is_inexact, like
 
@@ -30,9 +30,8 @@ class Watcher(Calls):
             function = None if call.name.startswith("grad(") else self._with_nudged_loops(call)
             if function is None:
                 return [self._nudged(each) for each in outputs]
-            seed = np.uint32(self._random.integers(2**31))
-            moved = function(seed, np.float32(self.task["ulps"]), *call.args)
-            return [like(old, as_numpy(new)) for old, new in zip(outputs, moved)]
+            moved = function(self._random.integers(2**31), self.task["ulps"], call.args)
+            return [like(old, new) for old, new in zip(outputs, moved)]
 
     def _with_nudged_loops(self, call: Call) -> Any:
         """A loop amplifies what it starts from, so nudging its results would show too little."""
@@ -40,7 +39,7 @@ class Watcher(Calls):
         if id(jaxpr) not in self._functions:
             graph = Graph.of(jaxpr, Scope.here(self.root))
             has_loops = any(each.name in LOOPS for each in graph.operations)
-            self._functions[id(jaxpr)] = jaxpr, nudged(graph) if has_loops else None
+            self._functions[id(jaxpr)] = jaxpr, Nudged(graph) if has_loops else None
         return self._functions[id(jaxpr)][1]
 
     def _nudged(self, value: Any) -> Any:

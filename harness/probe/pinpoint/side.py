@@ -10,7 +10,7 @@ import numpy as np
 
 from . import blaming
 from .calls import Call
-from .evaluating import compiled, evaluate, evaluate_wide, float64, nudged
+from .evaluating import Nudged, compiled, evaluate, evaluate_wide, float64
 from .graph import LOOPS, Graph, Scope
 from .places import Place
 from .stepping import Stepper
@@ -51,7 +51,7 @@ class Side:
     def __init__(self, root: str) -> None:
         self._root = root
         self._graphs: dict[tuple[int, Place], tuple[Any, Graph]] = {}
-        self._nudged: dict[Graph, Any] = {}
+        self._nudged: dict[Graph, Nudged] = {}
         self._subjects: list[Subject] = []
         self._steppers: list[tuple[Stepper, list[Any]]] = []
         self._call: tuple[Call, list[Any]] | None = None
@@ -86,16 +86,12 @@ class Side:
         """How far each element of each output moves when the inputs are nudged."""
         subject = self._subjects[number]
         if subject.graph not in self._nudged:
-            self._nudged[subject.graph] = nudged(subject.graph)
-
-        def run(seed: int, ulps: int) -> list[Any]:
-            function = self._nudged[subject.graph]
-            return list(map(as_numpy, function(np.uint32(seed), np.float32(ulps), *subject.inputs)))
-
-        still = run(0, 0)
+            self._nudged[subject.graph] = Nudged(subject.graph)
+        nudged = self._nudged[subject.graph]
+        still = nudged(0, 0, subject.inputs)
         noise = [np.zeros(each.shape) for each in still]
         for seed in range(NUDGES):
-            moved = run(1000 * seed, NUDGE_ULPS)
+            moved = nudged(1000 * seed, NUDGE_ULPS, subject.inputs)
             noise = [np.maximum(n, gaps(a, b)) for n, a, b in zip(noise, still, moved)]
         return noise
 
