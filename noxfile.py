@@ -36,6 +36,16 @@ def tests(session: nox.Session) -> None:
 
 
 @nox.session
+def oldest_uv(session: nox.Session) -> None:
+    """Test what talks to uv on the oldest release that we allow. `tests` takes the newest."""
+    install(session, "test")
+    [allowed] = [each for each in PYPROJECT["project"]["dependencies"] if each.startswith("uv>=")]
+    session.install(allowed.partition(",")[0].replace(">=", "=="))
+    names = ("index_settings", "environments", "nightly")
+    session.run(*PYTEST, *(f"tests/commands/test_{name}.py" for name in names), *session.posargs)
+
+
+@nox.session
 def coverage(session: nox.Session) -> None:
     """Run every test, with every optional program, and fail if branch coverage has fallen."""
     install(session, "test")

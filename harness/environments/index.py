@@ -148,12 +148,11 @@ class Index:
         files: list[IndexFile] = []
         # As uv does, take a package from the first index that has it, and from every find-links.
         settings = self._uv.settings
-        asks_all = settings.strategy != "first-index" and not extra_index
+        asks_all = self._uv.strategy != "first-index" and not extra_index
         for option, url in locations:
             if option != "--find-links" and (asks_all or not files):
                 own = settings.options_of(url)
-                page = (own.folder or url).rstrip("/") + ("/" if own.is_flat else f"/{package}/")
-                page = url if own.is_flat and not own.folder else page
+                page = url if own.is_flat else f"{url.rstrip('/')}/{package}/"
                 files += self.files(page, package, own, with_links=with_links)
         for option, url in locations:
             if option == "--find-links":
@@ -292,7 +291,7 @@ class _Fetcher:
         import requests
         import urllib3
 
-        place, insecure = urlsplit(url), self._uv.settings.insecure_hosts
+        place, insecure = urlsplit(url), self._uv.insecure_hosts
         is_insecure = bool({"*", place.hostname, f"{place.hostname}:{place.port}"} & {*insecure})
         if is_insecure:
             urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)

@@ -12,6 +12,7 @@ from harness.basics.errors import HarnessError, Unavailable
 from harness.corpus.requirements import name_of, pinned_version, versions_of, without
 from harness.environments import cuda, old_jaxlib
 from harness.environments.checkouts import Checkouts
+from harness.environments.cuda import EXTRAS
 from harness.environments.eras import choose_python, era_end, find_release
 from harness.environments.index import Index
 from harness.environments.interpreters import Conda, Interpreters
@@ -26,6 +27,8 @@ JAX_WHEELS = (
     "jaxlib",
     *(f"jax-cuda{cuda}-{part}" for cuda in (12, 13) for part in ("plugin", "pjrt")),
 )
+_PLUGINS = [f"jax-{extra}-{part}" for extra in EXTRAS for part in ("plugin", "pjrt")]
+_OF_A_NIGHTLY = ("jax", "jaxlib", *_PLUGINS)
 
 
 class SourceRefused(Unavailable):
@@ -178,7 +181,9 @@ class Resolver:
     ) -> Resolution:
         """`base` gives the Python, the era, and the pins to keep where they can be kept."""
         options = [f"--index={request.index}"] if request.index else []
-        options += ["--prerelease=allow"] if request.pre else []
+        if request.pre:
+            # Not NumPy's and the like, whose changes would read as news of the nightly.
+            options += [f"--prerelease-package={name}=allow" for name in _OF_A_NIGHTLY]
         # Some of NVIDIA's source packages fetch the real thing from an index of their own.
         options += ["--only-binary=:all:"] if request.plugin else []
         options += [f"--python-platform={request.platform}"] if request.platform else []

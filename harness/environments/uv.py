@@ -15,18 +15,18 @@ from uv import find_uv_bin
 from harness.basics.errors import HarnessError
 from harness.basics.files import digest
 from harness.environments.model import NoWheel
-from harness.environments.uv_settings import UvSettings, as_uv_options, ask_pip
+from harness.environments.pip_settings import as_uv_options, ask_pip
+from harness.environments.uv_settings import KEPT_VARIABLES, UvSettings
 from harness.processes.supervisor import Finished, Supervisor
 
 # Building these from source takes hours, so a missing wheel is a reason to skip.
 WHEELS_ONLY = ("jaxlib", "numpy", "scipy", "ml-dtypes", "mujoco", "grpcio", "tensorstore", "torch")
 FIRST_JAX_WHEEL = Version("0.4.15")
-# A user's settings for their own projects, which would change what a column means.
+# These would change what a column means, as would any of uv's own but the kept ones.
 _NOT_INHERITED = re.compile(
-    r"VIRTUAL_ENV|CONDA_PREFIX|PYTHON(PATH|HOME)|GIT_(DIR|WORK_TREE|INDEX_FILE)|UV_(PYTHON"
-    r"|SYSTEM_PYTHON|EXCLUDE\w*|CONSTRAINT|OVERRIDE|RESOLUTION|PRERELEASE|REQUIRE_HASHES|VENV_\w+)"
+    r"VIRTUAL_ENV|CONDA_PREFIX|PYTHON(PATH|HOME)|GIT_(DIR|WORK_TREE|INDEX_FILE)|UV_\w+"
 )
-_LOCATION = re.compile(r"UV_(\w*INDEX\w*|FIND_LINKS|CONFIG_FILE)")
+_LOCATION = re.compile(r"UV_(\w*INDEX\w*|FIND_LINKS|CONFIG_FILE|NO_CONFIG)")
 _PLAIN = ("--color", "never", "--no-progress")
 _NO_WHEEL = re.compile(
     r"has no wheels with a matching|has no usable wheels|does not satisfy Python|was yanked"
@@ -49,10 +49,7 @@ class Uv:
         self.supervisor = supervisor
         self._wheels_only = (":all:",) if wheels_only else WHEELS_ONLY
         self.owns_cache = not os.environ.get("UV_CACHE_DIR")
-        self._env = {k: v for k, v in os.environ.items() if not _NOT_INHERITED.fullmatch(k)}
-        self._env["GIT_TERMINAL_PROMPT"] = "0"
-        if self.owns_cache:
-            self._env["UV_CACHE_DIR"] = str(wheel_cache(cache))
+        self._cache = cache
 
     def call(self, *arguments: str | Path, env: Mapping[str, str] | None = None) -> Finished:
         command = [find_uv_bin(), *_PLAIN, *arguments]
@@ -78,7 +75,7 @@ class Uv:
             self.check(
                 "resolving",
                 *("pip", "compile", wanted, "--output-file", pins, "--python", python),
-                *("--no-header", "--no-annotate", "--no-sources", *self._options, *options),
+                *("--no-header", "--no-annotate", "--no-sources", *self.pip_options, *options),
                 *self._build_limits(requirements),
             )
             lines = pins.read_text().splitlines()
@@ -88,7 +85,7 @@ class Uv:
         if not pins:
             return
         command = ["pip", "install", "--python", str(python), "--no-deps", "--no-sources"]
-        command += [*self._options, *options, *pins]
+        command += [*self.pip_options, *options, *pins]
         command += self._build_limits(pins)
         finished = self.call(*command)
         # Exact pins need no index when their wheels are cached.
@@ -119,43 +116,46 @@ class Uv:
     def fingerprint(self) -> str:
         """Changes with any setting that could change what is resolved."""
         attributes = [self.settings.options_of(url) for _, url in self.locations]
-        return digest(self.locations, self.settings.strategy, list(map(str, attributes)))
+        return digest(self.locations, self.strategy, list(map(str, attributes)))
 
     @cached_property
     def settings(self) -> UvSettings:
-        shown = self.call("pip", "compile", "-", "--show-settings", *self.pip_options)
-        return UvSettings.parse(shown.stdout)
+        return UvSettings.read(Path.cwd(), os.environ)
+
+    @property
+    def strategy(self) -> str:
+        return next(iter(self._of_pip("--index-strategy")), self.settings.strategy)
+
+    @property
+    def insecure_hosts(self) -> list[str]:
+        return [*self._of_pip("--allow-insecure-host"), *self.settings.insecure_hosts]
+
+    def _of_pip(self, option: str) -> list[str]:
+        pairs = (each.partition("=") for each in self.pip_options)
+        return [value for name, _, value in pairs if name == option]
 
     @property
     def certificate_file(self) -> str:
         return self._env.get("SSL_CERT_FILE", "")
 
     @cached_property
-    def _options(self) -> list[str]:
-        """No flag turns off just the settings that change a column. So where there are any, uv
-        gets a file with only those that reach the indexes."""
-        settings = self.settings
-        if not settings.changes_columns:
-            return self.pip_options
+    def _env(self) -> dict[str, str]:
+        """uv sees none of the user's files, but one with what is kept of them."""
+        env = {
+            name: value
+            for name, value in os.environ.items()
+            if KEPT_VARIABLES.fullmatch(name) or not _NOT_INHERITED.fullmatch(name)
+        }
+        env["GIT_TERMINAL_PROMPT"] = "0"
+        if self.owns_cache:
+            env["UV_CACHE_DIR"] = str(wheel_cache(self._cache))
+        if not self.settings.table:
+            return env | {"UV_NO_CONFIG": "1"}
         import tomlkit
 
-        indexes = [
-            settings.options_of(url).as_table(url, is_default=option == "--index-url")
-            for option, url in self.locations
-            if option != "--find-links"
-        ]
-        kept = {
-            "index": indexes,
-            "no-index": not indexes,
-            "index-strategy": settings.strategy,
-            "allow-insecure-host": settings.insecure_hosts,
-            "keyring-provider": "subprocess" if settings.uses_keyring else "disabled",
-            "system-certs": settings.uses_system_certificates,
-        }
         file = Path(tempfile.mkdtemp(dir=self.supervisor.scratch), "uv.toml")
-        file.write_text(tomlkit.dumps(kept))
-        links = (f"{option}={url}" for option, url in self.locations if option == "--find-links")
-        return [f"--config-file={file}", *links]
+        file.write_text(tomlkit.dumps(self.settings.table))
+        return env | {"UV_CONFIG_FILE": str(file)}
 
     @cached_property
     def pip_options(self) -> list[str]:

@@ -1,24 +1,39 @@
-"""The user's index settings, as uv and pip each report them, so that they say which file wins."""
+"""The user's settings of uv that say how to reach packages, and none that say which to take.
 
-import ast
+uv has no flag that turns off only the second kind, such as `override-dependencies`, which would
+change what a column means. So we read its files by its documented rules, and hand it a file with
+the settings listed here. One that a later uv adds is left out until it is listed.
+"""
+
 import os
 import re
-import sys
-from collections.abc import Mapping
+import tomllib
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
-from harness.basics.errors import HarnessError
-from harness.processes.supervisor import Supervisor
+from harness.basics.errors import InputError
+from harness.basics.files import read_input
 
-_PATH = r',path:"(.*?)"'
-# Right for a user's own project, but each would change what a column means.
-_CHANGES_A_COLUMN = re.compile(
-    r"(overrides|constraints|excludes)_from_workspace:\[[^\]]|DependencyMetadata\(\{[^}]"
-    r"|exclude_newer:Some|ExcludeNewer\{global:Some|ExcludeNewerPackage\(\{[^}]"
-    r"|exclude_newer_package:\{[^}]|resolution:Lowest|Prerelease\{global:Allow|mode:Direct"
-    r"|(universal|generate_hashes|no_strip_\w+):true|python_(version|platform):Some"
-    r"|no_emit_package:\[[^\]]|[,{]hash_checking:Some\(Require"
+Table = dict[str, Any]
+_PLACES = ("index-url", "extra-index-url", "find-links")
+_OF_PIP = {*_PLACES, "no-index", "index-strategy", "keyring-provider", "no-build", "only-binary"}
+_KEPT = _OF_PIP - {"only-binary"} | {
+    *("allow-insecure-host", "system-certs", "native-tls", "offline"),
+    *("http-proxy", "https-proxy", "no-proxy", "no-build-package"),
+    *("config-settings", "extra-build-dependencies", "extra-build-variables"),
+    *("python-downloads", "python-preference", "python-install-mirror"),
+    *("python-downloads-json-url", "concurrent-downloads", "concurrent-builds"),
+}
+_OF_AN_INDEX = {"name", "url", "default", "explicit", "format"}
+_OF_AN_INDEX |= {"authenticate", "ignore-error-codes", "cache-control"}
+KEPT_VARIABLES = re.compile(
+    r"UV_(\w*INDEX\w*|FIND_LINKS|INSECURE_HOST|KEYRING_PROVIDER|CREDENTIALS_DIR|SYSTEM_CERTS"
+    r"|NATIVE_TLS|OFFLINE|HTTP_\w+|\w+_TIMEOUT|CONCURRENT_\w+|CACHE_DIR|NO_BUILD(_PACKAGE)?"
+    r"|PYTHON_(INSTALL_\w+|DOWNLOADS\w*|PREFERENCE|CACHE_DIR)|(NO_)?MANAGED_PYTHON|\w+_MIRROR_URL"
+    r"|GIT_LFS|GITHUB_TOKEN)"
 )
 
 
@@ -30,109 +45,154 @@ class IndexOptions:
     is_flat: bool = False
     # HTTP statuses that only mean "not here".
     ignored_codes: tuple[int, ...] = ()
-    always_authenticates: bool = False
-    # For an index on this machine, since a relative path is relative to its file.
-    folder: str = ""
-
-    def as_table(self, url: str, is_default: bool) -> dict[str, object]:
-        return {
-            "url": self.folder or url,
-            "default": is_default,
-            "format": "flat" if self.is_flat else "simple",
-            "authenticate": "always" if self.always_authenticates else "auto",
-            **({"name": self.name} if self.name else {}),
-            **({"ignore-error-codes": self.ignored_codes} if self.ignored_codes else {}),
-        }
 
 
 @dataclass(frozen=True)
 class UvSettings:
-    # Without the white space between its values.
-    shown: str
+    # What is kept of all the files, as one uv.toml.
+    table: Table
+    variables: Mapping[str, str]
 
     @classmethod
-    def parse(cls, printed: str) -> "UvSettings":
-        return cls(re.sub(r'("(?:[^"\\]|\\.)*")|\s+', lambda found: found[1] or "", printed))
-
-    @property
-    def changes_columns(self) -> bool:
-        return bool(_CHANGES_A_COLUMN.search(self.shown))
+    def read(cls, folder: Path, variables: Mapping[str, str]) -> "UvSettings":
+        """As uv would find them, started in that folder with those variables."""
+        table: Table = {}
+        for path, its in _files(folder, variables):
+            table = _merged(table, _kept(its, path.parent))
+        return cls(table, variables)
 
     @property
     def strategy(self) -> str:
-        name = _first(r"index_strategy:(\w+)", self.shown) or "FirstIndex"
-        return re.sub(r"\B([A-Z])", r"-\1", name).lower()
-
-    @property
-    def uses_keyring(self) -> bool:
-        return "keyring_provider:Subprocess" in self.shown
+        in_a_file = self.table.get("pip", {}).get(
+            "index-strategy", self.table.get("index-strategy")
+        )
+        return str(self.variables.get("UV_INDEX_STRATEGY") or in_a_file or "first-index")
 
     @property
     def uses_system_certificates(self) -> bool:
-        return "system_certs:true" in self.shown
+        is_set = any(_is_on(self.variables, name) for name in ("UV_SYSTEM_CERTS", "UV_NATIVE_TLS"))
+        return is_set or bool(self.table.get("system-certs") or self.table.get("native-tls"))
 
     @property
     def insecure_hosts(self) -> list[str]:
-        listed = _first(r"allow_insecure_host:\[(.*?)\],read", self.shown)
-        hosts = re.findall(r'host:"(.*?)",port:(?:Some\((\d+))?', listed)
-        named = [f"{host}:{port}" if port else host for host, port in hosts]
-        return [*named, "*"] if "Wildcard" in listed else named
+        """Each as a host, a host with its port, or `*`."""
+        hosts = self.variables.get("UV_INSECURE_HOST", "").split()
+        hosts += self.table.get("allow-insecure-host", [])
+        return [urlsplit(host).netloc if "://" in host else host for host in hosts]
 
     def options_of(self, url: str) -> IndexOptions:
         """What the settings say of the index at a URL."""
-        asked = urlsplit(url)
-        for table in self.shown.partition("flat_index:")[0].split("Index{name:")[1:]:
-            given = urlsplit(_first(r'given:Some\("(.*?)"', table).rstrip("/"))
-            if (given.hostname, given.port, given.path) == (asked.hostname, asked.port, asked.path):
-                codes = re.findall(r"StatusCode\((\d+)", table)
-                return IndexOptions(
-                    name=_first(r'IndexName\("(.*?)"', table),
-                    is_flat="format:Flat" in table,
-                    ignored_codes=tuple(map(int, codes)),
-                    always_authenticates="authenticate:Always" in table,
-                    folder=f"file://{_first(_PATH, table)}" if 'scheme:"file"' in table else "",
-                )
+        words = [self.variables.get(name, "") for name in ("UV_INDEX", "UV_DEFAULT_INDEX")]
+        named = re.findall(r"(?<!\S)([\w.-]+)=(\S+)", " ".join(words))
+        tables = [
+            *({"name": name, "url": its} for name, its in named),
+            *self.table.get("index", []),
+        ]
+        for table in tables:
+            if _address(table.get("url", "")) == _address(url):
+                codes = tuple(table.get("ignore-error-codes", ()))
+                return IndexOptions(table.get("name", ""), table.get("format") == "flat", codes)
         return IndexOptions()
 
 
-def _first(pattern: str, text: str) -> str:
-    found = re.search(pattern, text)
-    return found[1] if found else ""
+def _address(url: str) -> tuple[str, str]:
+    """Without a password, which uv does not print."""
+    parts = urlsplit(url)
+    return parts.netloc.rpartition("@")[2].lower(), parts.path.rstrip("/")
 
 
-def ask_pip(supervisor: Supervisor) -> dict[str, str]:
-    """pip's settings for `install`, which uv does not read, from its files and variables."""
-    if os.environ.get("PIP_CONFIG_FILE") == os.devnull:
-        # pip then reads no file, which spares its start.
-        own = (name for name in os.environ if name.startswith("PIP_"))
-        return {name[4:].lower().replace("_", "-"): os.environ[name] for name in own}
-    listed = supervisor.run([sys.executable, "-P", "-m", "pip", "config", "list"], env=os.environ)
-    if not listed.ok:
-        reason = " ".join((listed.stdout + listed.stderr).split())[:300]
-        raise HarnessError(f"pip's configuration cannot be read: {reason}")
-    pairs = [line.partition("=") for line in listed.stdout.splitlines()]
-    return {
-        key.removeprefix(section): ast.literal_eval(value)
-        for section in ("global.", "install.", ":env:.")
-        for key, _, value in pairs
-        if key.startswith(section)
-    }
+def _is_on(variables: Mapping[str, str], name: str) -> bool:
+    return variables.get(name, "").lower() in ("1", "true", "t", "yes", "y", "on")
 
 
-def as_uv_options(settings: Mapping[str, str], with_indexes: bool) -> list[str]:
-    def words(name: str) -> list[str]:
-        return settings.get(name, "").split()
+def _files(folder: Path, variables: Mapping[str, str]) -> Iterator[tuple[Path, Table]]:
+    """The project's, the user's and the system's, in the order in which they win."""
+    if given := variables.get("UV_CONFIG_FILE"):
+        yield folder / given, _read(folder / given)
+        return
+    if _is_on(variables, "UV_NO_CONFIG"):
+        return
+    start = _workspace_root(folder)
+    for above in (start, *start.parents):
+        if (above / "uv.toml").is_file():
+            yield above / "uv.toml", _read(above / "uv.toml")
+            break
+        if (table := _of_the_project(above)) is not None:
+            yield above / "pyproject.toml", table
+            break
+    home = variables.get("XDG_CONFIG_HOME") or Path.home() / ".config"
+    shared = [*(variables.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(os.pathsep), "/etc"]
+    for choices in ([home], [] if _is_on(variables, "UV_NO_SYSTEM_CONFIG") else shared):
+        paths = (Path(each, "uv", "uv.toml") for each in choices)
+        if path := next((each for each in paths if each.is_file()), None):
+            yield path, _read(path)
 
-    links = (link for link in words("find-links") if "://" in link or os.path.isdir(link))
-    options = [f"--find-links={link}" for link in links]
-    if not with_indexes:
-        return options
-    options += [f"--extra-index-url={url}" for url in words("extra-index-url")]
-    options += [f"--index-url={url}" for url in words("index-url")]
-    options += [f"--allow-insecure-host={host}" for host in words("trusted-host")]
-    if words("extra-index-url"):
-        # pip takes the best release of all its indexes.
-        options.append("--index-strategy=unsafe-best-match")
-    if settings.get("no-index", "").lower() in ("1", "true", "yes", "on"):
-        options.append("--no-index")
-    return options
+
+def _workspace_root(folder: Path) -> Path:
+    """The settings of a workspace's member are its root's."""
+    projects = [each for each in (folder, *folder.parents) if (each / "pyproject.toml").is_file()]
+    for root in projects[1:]:
+        workspace = (_of_the_project(root) or {}).get("workspace", {})
+        members, excluded = (
+            {path for pattern in workspace.get(key, ()) for path in root.glob(pattern)}
+            for key in ("members", "exclude")
+        )
+        if projects[0] in members - excluded:
+            return root
+    return folder
+
+
+def _of_the_project(folder: Path) -> Table | None:
+    """Its `[tool.uv]`. Like uv, this passes over a pyproject.toml that cannot be read."""
+    try:
+        table: Table | None = _read(folder / "pyproject.toml").get("tool", {}).get("uv")
+    except InputError:
+        return None
+    return table
+
+
+def _read(path: Path) -> Table:
+    try:
+        return tomllib.loads(read_input(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f"{path}: is not TOML ({error}); mend it, or set UV_NO_CONFIG=1."
+        ) from None
+
+
+def _kept(table: Table, folder: Path, names: set[str] = _KEPT) -> Table:
+    """With each path made absolute, since it is relative to its file."""
+
+    def placed(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(placed, value))
+        return value if "://" in str(value) else os.path.abspath(folder / str(value))
+
+    kept = {name: value for name, value in table.items() if name in names}
+    kept |= {name: placed(kept[name]) for name in (*_PLACES, "url") if name in kept}
+    if indexes := table.get("index"):
+        kept["index"] = [_kept(each, folder, _OF_AN_INDEX) for each in indexes]
+    if of_pip := table.get("pip"):
+        kept["pip"] = _kept(of_pip, folder, _OF_PIP)
+    return kept
+
+
+def _merged(first: Table, second: Table) -> Table:
+    """The first wins, but lists are joined."""
+    merged = second | first
+    for name in first.keys() & second.keys():
+        if isinstance(first[name], list):
+            merged[name] = first[name] + second[name]
+        elif isinstance(first[name], dict):
+            merged[name] = _merged(first[name], second[name])
+    # One name may stand in two files, but only once in one.
+    if "index" in merged:
+        names = [each.get("name") for each in merged["index"]]
+        merged["index"] = [
+            each
+            for place, each in enumerate(merged["index"])
+            if not each.get("name") or names.index(each["name"]) == place
+        ]
+        defaults = [each for each in merged["index"] if each.get("default")]
+        merged["index"] = [each for each in merged["index"] if each not in defaults[1:]]
+    return merged

@@ -4,6 +4,7 @@ import pytest
 import trustme
 
 from support.local_index import LocalIndex, build_wheel
+from support.project import write_checkout
 
 AS_RELEASED = {"0.5.0": ("0.5.0", "1.0"), "latest": ("0.7.0", "3.0")}
 
@@ -39,6 +40,7 @@ def installed(project, columns="0.5.0,latest"):
         ("", 'exclude-newer = "2026-01-01"'),
         ('exclude-newer = "2025-02-01"', ""),
         ("pip.generate-hashes = true", ""),
+        ('required-version = "<0.12"\npip.target = "elsewhere"\nlink-mode = "symlink"', ""),
     ],
 )
 def test_settings_for_a_users_own_project_leave_a_column_alone(project, top, own):
@@ -105,3 +107,24 @@ def test_pips_own_idea_of_where_its_files_are(project):
     project.write("site/pip/pip.conf", f"[install]\nindex-url = {project.index.url}")
     project.env["XDG_CONFIG_DIRS"] = str(project.folder / "site")
     assert installed(project) == AS_RELEASED
+
+
+def test_a_project_that_pins_uv_and_overrides_a_package(project):
+    project.env |= {"UV_EXCLUDE_NEWER": "2025-02-01", "UV_PRERELEASE": "disallow"}
+    index = default_index(project.index.url).replace("[[index]]", "[[tool.uv.index]]")
+    own = '[tool.uv]\nrequired-version = "==0.9.0"\noverride-dependencies = ["lib==2.0"]\n'
+    project.write("pyproject.toml", f'[project]\nname = "p"\nversion = "1"\n{own}{index}')
+    assert installed(project) == AS_RELEASED
+    checkout = write_checkout(project.folder / "lib", "lib", "9.0", "")
+    with (checkout / "pyproject.toml").open("a") as file:
+        file.write(own)
+    [result] = project.run("s.py", "--jax", "latest", "--with", checkout, code=0)
+    assert result["packages"]["lib"].startswith("9.0")
+
+
+def test_a_nightly_takes_no_pre_release_of_other_packages(project):
+    project.write("uv.toml", default_index(project.index.url))
+    project.index.publish_jax("0.8.0.dev1", "2025-08-01")
+    project.index.publish("lib", "4.0rc1", "2025-08-01")
+    project.write("matrix.yaml", "jax: [{name: nightly, jax: latest, pre: true}]\nbackends: [cpu]")
+    assert installed(project, "nightly") == {"nightly": ("0.8.0.dev1", "3.0")}
