@@ -17,7 +17,7 @@
 #
 # [tool.jaxbugs.scenarios.test_column_major]
 # role = "bug"
-# requires = "jax>=0.4.18"
+# requires = "jax>=0.4.18 and backend==cpu"
 #
 # [[tool.jaxbugs.scenarios.test_column_major.known_failures]]
 # when = "jax>=0.4.27,<0.4.35"
@@ -31,7 +31,7 @@
 #
 # [tool.jaxbugs.scenarios.test_row_major]
 # role = "control"
-# requires = "jax>=0.4.18"
+# requires = "jax>=0.4.18 and backend==cpu"
 # ///
 """An array that `from_dlpack` imports in column-major order is computed with as if row-major.
 

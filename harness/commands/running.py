@@ -1,6 +1,7 @@
 """What the commands that run code share: the session, --compare, and what the user must allow."""
 
 import functools
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ import click
 from harness.basics.errors import HarnessError, InputError
 from harness.commands.options import Command
 from harness.plan.options import Options
+from harness.processes.confinement import PROGRAM as BUBBLEWRAP
 from harness.processes.confinement import why_not_confinable
 from harness.reports.console import say
 from harness.reports.run.progress import Progress
@@ -70,8 +72,13 @@ def confined(shared: Options, no_confine: bool, allow_builds: bool, yes: bool) -
     """The options with confinement on, where it works. Where it does not, the user must agree."""
     obstacle = "" if no_confine else why_not_confinable()
     if obstacle and not yes and not agrees(f"{obstacle}. Run the code with your rights?"):
+        remedy = (
+            "allow it namespaces (on Ubuntu, by AppArmor)"
+            if shutil.which(BUBBLEWRAP)
+            else "install it"
+        )
         raise InputError(
-            f"{obstacle}, so nothing was run; install it, or read the code and pass --yes."
+            f"{obstacle}, so nothing was run; {remedy}, or read the code and pass --yes."
         )
     confine = not no_confine and not obstacle
     say(

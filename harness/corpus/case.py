@@ -117,6 +117,12 @@ class Scenario:
     # Why a pass would show nothing, like a script that never calls its one function.
     hollow: str = ""
 
+    @property
+    def selects_the_cpu(self) -> bool:
+        """As one does that splits the CPU into several devices. JAX takes the first named."""
+        chosen = self.env.get("JAX_PLATFORMS") or self.env.get("JAX_PLATFORM_NAME", "")
+        return chosen.partition(",")[0].strip().lower() == "cpu"
+
 
 @dataclass(frozen=True)
 class Pin:

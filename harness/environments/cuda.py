@@ -18,6 +18,10 @@ EXTRAS = {"cuda13": (580, 7.5), "cuda12": (525, 5.2)}
 # The name of their lock file.
 CUDA_LOCK = "cuda"
 _FIRST_WITH_CUDNN_9 = Version("0.4.29")
+# From about that release on, cuDNN cannot convolve on cards before Turing.
+_FIRST_WITH_CUDNN_9_11, _TURING = Version("0.6.2"), 7.5
+# Blackwell needs the ptxas of CUDA 12.8.
+_FIRST_FOR_BLACKWELL, _BLACKWELL = Version("0.5.0"), 10.0
 
 
 def usable_extras(gpus: Sequence[Gpu]) -> list[str]:
@@ -38,10 +42,17 @@ def usable_extras(gpus: Sequence[Gpu]) -> list[str]:
     return [name for name, least in EXTRAS.items() if driver >= least[0] and capability >= least[1]]
 
 
-def plugin_request(cpu: Request, extra: str) -> Request:
+def plugin_request(cpu: Request, extra: str, gpus: Sequence[Gpu] = ()) -> Request:
     """The request for a plugin's pins: one for all cases on a release, to share the download."""
-    # jax 0.4.25 needs cuDNN 8, and does not say so.
-    limits = ["nvidia-cudnn-cu12<9"] if Version(cpu.jax) < _FIRST_WITH_CUDNN_9 else []
+    jax, limits = Version(cpu.jax), []
+    for gpu in gpus:
+        if gpu.capability >= _BLACKWELL and jax < _FIRST_FOR_BLACKWELL:
+            raise Unavailable(f"the CUDA of jax {jax}'s era cannot compile for {gpu.name}")
+    if jax < _FIRST_WITH_CUDNN_9:
+        # jax 0.4.25 needs cuDNN 8, and does not say so.
+        limits = ["nvidia-cudnn-cu12<9"]
+    elif jax >= _FIRST_WITH_CUDNN_9_11 and any(0 < gpu.capability < _TURING for gpu in gpus):
+        limits = ["nvidia-cudnn-cu12<9.11"]
     return Request(
         (f"jax[{extra}]=={cpu.jax}", *limits),
         jax=cpu.jax,

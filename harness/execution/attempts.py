@@ -27,7 +27,7 @@ from harness.processes.probe_process import Probed, run_probe
 from harness.processes.supervisor import Supervisor
 from harness.processes.variables import backend_variables, toolchain_variables
 from harness.verdict.judging import is_known
-from harness.verdict.outcome import Ending, Outcome, skipped
+from harness.verdict.outcome import ONLY_ON_THE_CPU, Ending, Outcome, skipped
 from harness.verdict.printed import Printout
 from harness.verdict.signatures import vetted
 
@@ -65,6 +65,8 @@ class Executor:
 
     def run(self, site: Site, scenario: Scenario, gpu: Gpu | None) -> Outcome:
         """Runs a scenario, and with `repeat` again until it shows a known failure."""
+        if gpu and scenario.selects_the_cpu:
+            return ONLY_ON_THE_CPU
         variables = {
             **backend_variables(gpu.uuid if gpu else None),
             **self.get_ready(site),
@@ -129,6 +131,8 @@ class Executor:
             return "" if on_gpu else "JAX fell back to the CPU, so nothing ran on the GPU"
 
         if reason := self._once.get((site.lease.environment.python, digest(variables)), problem):
+            if os.environ.get("LD_LIBRARY_PATH"):
+                reason += ". LD_LIBRARY_PATH may hide the CUDA of JAX's wheels; try without it"
             # An existing environment may simply be a CPU one; one built for the GPU must use it.
             if isinstance(site.job.wanted, Path) and not site.job.backend_required:
                 raise Unavailable(reason)

@@ -94,6 +94,9 @@ class Schedule:
         self.running: list[_Task] = []
         self.outstanding: dict[Finding, int] = {}
         self.free_gpus = list(find_gpus()) if any(job.backend == "gpu" for job in jobs) else []
+        # Open environments cannot be evicted, and with CUDA each release's take gigabytes.
+        at_once = min(resources.workers, 2 * len(self.free_gpus) or resources.workers)
+        self.room = at_once + SPARE_ENVIRONMENTS
         self.done = 0
         self.total = sum(len(job.case.scenarios) for job in jobs if job.wanted is not None)
         self.ended.extend(_refused(Finding(job), job.refusal) for job in jobs if job.refusal)
@@ -143,8 +146,7 @@ class Schedule:
             yield finding
 
     def _start_what_fits(self) -> None:
-        room = self.resources.workers + SPARE_ENVIRONMENTS
-        while self.waiting and len(self.preparing) < PARALLEL_BUILDS and len(self.open) < room:
+        while self.waiting and len(self.preparing) < PARALLEL_BUILDS and len(self.open) < self.room:
             group = self.waiting.popleft()
             self.open.append(group)
             self.preparing.add(group)

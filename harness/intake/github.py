@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from urllib.parse import urlsplit
@@ -28,19 +28,28 @@ class Issue:
     lacks_comments: bool = False
 
 
+def api_and_token(host: str, variables: Mapping[str, str]) -> tuple[str, str]:
+    """On an Enterprise runner, the variables are that server's, and not for github.com."""
+    server = urlsplit(variables.get("GITHUB_SERVER_URL", "")).netloc
+    if host == "github.com" and server not in ("", host):
+        return PUBLIC_API, ""
+    token = variables.get("GITHUB_TOKEN") or variables.get("GH_TOKEN") or ""
+    return (variables.get("GITHUB_API_URL") or PUBLIC_API).rstrip("/"), token.strip()
+
+
 def fetch_issue(url: str) -> Issue:
-    api = (os.environ.get("GITHUB_API_URL") or PUBLIC_API).rstrip("/")
     found = ISSUE_URL.match(url)
+    api, token = api_and_token(found["host"].lower() if found else "", os.environ)
     hosts = ("github.com", urlsplit(api).netloc.removeprefix("api."))
     if not found or found["host"].lower() not in hosts:
         raise InputError(
             f"{url}: is not a GitHub issue; give one like https://github.com/OWNER/REPO/issues/1, "
             "or save the report as Markdown."
         )
-    token = (os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or "").strip()
     if not re.fullmatch(r"[!-~]*", token):
         raise InputError("GITHUB_TOKEN or GH_TOKEN holds more than a token; set it again.")
-    headers = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
+    # No version of the API is named, as a retired one answers 410, like a deleted issue.
+    headers = {"Accept": "application/vnd.github+json"}
 
     def sign(request: requests.PreparedRequest) -> requests.PreparedRequest:
         request.headers.update({"Authorization": f"Bearer {token}"} if token else {})
@@ -74,9 +83,12 @@ def fetch_issue(url: str) -> Issue:
     issue = Issue(address[0], fields["title"], fields.get("body", ""), fields.get("created_at", ""))
     if not response.json().get("comments", "comments_url" in fields):
         return issue
+    # GitHub redirects a transferred issue, but not its comments.
+    page = fields.get("comments_url", "")
+    page = page if page.startswith(f"{api}/") else f"{path}/comments"
     comments: list[str] = []
     try:
-        comments.extend(_comments(get, f"{path}/comments?per_page=100", api))
+        comments.extend(_comments(get, f"{page}?per_page=100", api))
     except (HarnessError, InputError, ValueError, TypeError, AttributeError):
         return replace(issue, comments=tuple(comments), lacks_comments=True)
     return replace(issue, comments=tuple(comments))

@@ -21,7 +21,7 @@ from harness.plan.jobs import Job
 from harness.plan.options import Options
 from harness.plan.releases import is_version
 from harness.processes.gpus import find_gpus
-from harness.verdict.outcome import errored, skipped
+from harness.verdict.outcome import ONLY_ON_THE_CPU, errored, skipped
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,8 @@ class Planner:
         job = Job(
             case, column, backend, options=self.options, backend_required=self.backend_required
         )
+        if backend == "gpu" and all(scenario.selects_the_cpu for scenario in case.scenarios):
+            return replace(job, refusal=ONLY_ON_THE_CPU)
         if backend == "gpu" and not find_gpus():
             why = "no GPU: nvidia-smi is absent or lists none"
             return replace(job, refusal=errored(why) if self.backend_required else skipped(why))
@@ -93,7 +95,8 @@ class Planner:
         return unlocked
 
     def _plugins(self, request: Request) -> tuple[Request, ...]:
-        plugins = [plugin_request(request, extra) for extra in usable_extras(find_gpus())]
+        gpus = find_gpus()
+        plugins = [plugin_request(request, extra, gpus) for extra in usable_extras(gpus)]
         if request.moving or request.index or request.pre:
             return tuple(plugins)
         return tuple(replace(p, locked=self.locks.find(CUDA_LOCK, lock_key(p), p)) for p in plugins)

@@ -127,6 +127,11 @@ def _is_native_thread_busy() -> bool:
     own = [t for t in threading.enumerate() if type(t).__name__ != "_DummyThread"]
     if set(sys._current_frames()) - {thread.ident for thread in own}:
         return True
+    if not os.path.isdir("/proc/self/task"):
+        # As on macOS. While this thread sleeps, only others can use a processor.
+        before = time.process_time()
+        time.sleep(0.005)
+        return time.process_time() - before > 0.002
     python_ids = {str(getattr(thread, "native_id", os.getpid())) for thread in own}
     try:
         for task in set(os.listdir("/proc/self/task")) - python_ids:

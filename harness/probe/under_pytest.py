@@ -11,9 +11,15 @@ from typing import Any
 
 import pytest
 
-# The probe sees crashes and threads' errors itself, and nothing is written into the user's folder.
-PLUGINS_OFF = ("cacheprovider", "faulthandler", "threadexception", "harness.pytest_plugin")
-WITHOUT_OPTIONS = ("-o", "addopts=", "-o", "required_plugins=", "-o", "minversion=0")
+# The probe sees crashes and threads' errors itself.
+PLUGINS_OFF = ("faulthandler", "threadexception", "harness.pytest_plugin")
+# A project's settings may name plugins and modules that the column lacks. Each try leaves out more.
+WITHOUT_OPTIONS = ["addopts=", "required_plugins=", "minversion=0"]
+WITHOUT_OPTIONS += ["strict_config=false", "strict=false"]
+LEFT_OUT = (
+    ("options", WITHOUT_OPTIONS),
+    ("options and warning filters", [*WITHOUT_OPTIONS, "filterwarnings="]),
+)
 
 
 def run_test(job: dict[str, Any], report: Callable[..., None]) -> None:
@@ -21,14 +27,17 @@ def run_test(job: dict[str, Any], report: Callable[..., None]) -> None:
     # A conftest.py inside a package of the column is imported from there.
     os.environ["PY_IGNORE_IMPORTMISMATCH"] = "1"
     arguments = [job["path"], "-s", *(f"-pno:{name}" for name in PLUGINS_OFF)]
+    # Nothing is written into the user's folder.
+    arguments += ["-o", f"cache_dir={os.path.abspath('.pytest_cache')}"]
+    arguments += ["-W", "ignore::pytest.PytestConfigWarning"]
     watch = _run(job, report, arguments)
-    if not watch.has_started and not watch.is_conftest_broken:
-        # The project's options usually name plugins that the column lacks.
-        report(note="The project's pytest options were left out, since they fail in a column.")
-        watch = _run(job, report, [*arguments, *WITHOUT_OPTIONS])
+    for what, overrides in LEFT_OUT:
+        if watch.may_blame_the_settings:
+            report(note=f"The project's pytest {what} were left out, since they fail in a column.")
+            watch = _run(job, report, [*arguments, *(f"-o{each}" for each in overrides)])
     if watch.error is not None:
         raise watch.error
-    if not watch.has_started:
+    if not watch.has_come_to_the_tests:
         report(refused="pytest did not start:")
     elif job["mode"] != "collect" and not watch.has_verdict:
         report(skipped="pytest has no test of this name in this column")
@@ -51,7 +60,13 @@ class _Watch:
     def __init__(self, job: dict[str, Any], report: Callable[..., None]) -> None:
         self.job, self.report, self.stdout = job, report, sys.stdout
         self.error: BaseException | None = None
-        self.has_started = self.has_verdict = self.is_conftest_broken = False
+        self.has_come_to_the_tests = self.has_verdict = self.is_conftest_broken = False
+
+    @property
+    def may_blame_the_settings(self) -> bool:
+        """pytest looks for unknown settings only once it has collected."""
+        is_of_the_settings = type(self.error).__name__ in ("PytestConfigWarning", "UsageError")
+        return is_of_the_settings or not (self.has_come_to_the_tests or self.is_conftest_broken)
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
@@ -60,7 +75,7 @@ class _Watch:
             self.error, self.is_conftest_broken = excinfo[1].__cause__ or excinfo[1], True
 
     def pytest_sessionstart(self, session: Any) -> None:
-        self.has_started, sys.stdout = True, self.stdout
+        sys.stdout = self.stdout
         rewriter = session.config.pluginmanager.rewrite_hook
         sys.meta_path.insert(0, _ThisFile(self.job["path"], rewriter))
 
@@ -70,6 +85,10 @@ class _Watch:
         helpers = self.job["pytest"]["helpers"]
         self.report(tests=[name for name in named if name.partition("[")[0] not in helpers])
         items[:] = [item for name, item in named.items() if name == self.job["function"]]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self) -> None:
+        self.has_come_to_the_tests = True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: Any) -> None:

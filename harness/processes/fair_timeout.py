@@ -58,8 +58,8 @@ def _states(process: psutil.Process) -> set[str]:
     for file in Path(f"/proc/{process.pid}/task").glob("*/stat"):
         with contextlib.suppress(OSError):
             states.add(file.read_text().rpartition(") ")[2][:1])
-    letters = {psutil.STATUS_RUNNING: "R", psutil.STATUS_STOPPED: "T"}
-    return states or {letters.get(process.status(), "S")}
+    # Without /proc, time counts in full: on macOS psutil calls a sleeping process "running" too.
+    return states or {"T" if process.status() == psutil.STATUS_STOPPED else "S"}
 
 
 class LoadMeter:

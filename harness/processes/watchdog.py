@@ -34,7 +34,8 @@ def kill_marked(prefix: str, spared: frozenset[int] = frozenset()) -> None:
 def _is_marked(pid: int, prefix: str) -> bool:
     try:
         return psutil.Process(pid).environ().get(MARKER, "").startswith(prefix)
-    except (psutil.Error, OSError):
+    # On macOS, psutil 7.2 raises SystemError for a process that it may not read.
+    except (psutil.Error, OSError, SystemError):
         return False
 
 

@@ -87,3 +87,6 @@ def skipped(reason: str) -> Outcome:
 
 def errored(reason: str) -> Outcome:
     return Outcome(Ending.ERROR, detail=reason)
+
+
+ONLY_ON_THE_CPU = skipped("it sets JAX_PLATFORMS=cpu, so it has no result on a GPU")

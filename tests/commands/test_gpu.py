@@ -103,6 +103,8 @@ def test_the_plugin_follows_the_releases_metadata_and_the_device_and_is_locked(p
         project.index.publish(f"jax-{extra}-plugin", "0.8.0", "2025-09-01")
     project.index.publish("jax", "0.8.0", "2025-09-01", requires=requires)
     project.index.publish("jaxlib", "0.8.0", "2025-09-01")
+    for cudnn in ("9.10", "9.11"):
+        project.index.publish("nvidia-cudnn-cu12", cudnn, "2025-06-01")
     project.write("matrix.yaml", "jax: [0.7.0, 0.8.0]")
     project.case("x_1", {"test_a": BUG}, "def test_a(): pass")
     project.jaxbugs("lock", code=0)
@@ -112,7 +114,8 @@ def test_the_plugin_follows_the_releases_metadata_and_the_device_and_is_locked(p
         project.env["CUDA_VISIBLE_DEVICES"] = ""
         give_gpu(project, driver="580.1", capability=capability)
         packages = {r["column"]: r["packages"] for r in project.run("--backend", "gpu")}
-        assert packages["0.8.0"] == {"jax": "0.8.0", "jaxlib": "0.7.0", plugin: "0.8.0"}
+        cudnn = {"nvidia-cudnn-cu12": "9.10"} if capability == "7.0" else {}
+        assert packages["0.8.0"] == {"jax": "0.8.0", "jaxlib": "0.7.0", plugin: "0.8.0", **cudnn}
         assert "jax-cuda12-plugin" in packages["0.7.0"]
 
 
@@ -126,3 +129,24 @@ def test_a_difference_on_the_first_gpu_run_is_a_first_observation(project):
     assert {r["news"] for r in project.run("--backend", "gpu", code=1)} == {"first observation"}
     assert 'when = "backend==cpu"' in project.jaxbugs("accept", code=0).stdout
     project.run("--backend", "cpu,gpu", code=0)
+
+
+def test_a_scenario_that_selects_the_cpu_is_skipped_on_the_gpu(project):
+    give_gpu(project)
+    on_cpu, code = f'{BUG}\nenv = {{ JAX_PLATFORMS = "cpu" }}', "import jax\ndef test_a(): pass"
+    project.case("x_1", {"test_a": on_cpu}, code)
+    project.case("x_2", {"test_a": on_cpu, "test_b": BUG}, f"{code}\ndef test_b(): pass")
+    results = project.run("--jax", "0.5.0", "--backend", "gpu", code=0)
+    assert statuses(results, "case", "scenario") == {
+        ("x_1", "test_a"): "skipped",
+        ("x_2", "test_a"): "skipped",
+        ("x_2", "test_b"): "passed",
+    }
+
+
+def test_a_release_too_old_for_the_card_is_skipped(project):
+    give_gpu(project, driver="580.1", capability="12.0")
+    project.index.publish_jax("0.4.38", "2024-12-10")
+    project.case("x_1", {"test_a": BUG}, "import jax\ndef test_a(): pass")
+    results = project.run("--jax", "0.4.38,0.5.0", "--backend", "gpu", code=0)
+    assert statuses(results, "column") == {"0.4.38": "skipped", "0.5.0": "passed"}

@@ -153,3 +153,25 @@ def test_a_missing_import_is_not_tried_for_every_test(project):
     with pytest.raises(AssertionError, match=r"exit 3\n.*none of the 3 test .* --with absent"):
         project.run_here("tests/", code=0)
     assert log.read_text() == "\n" * 3
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "addopts = --strict-config\ntimeout = 5",
+        "strict_config = true\nasyncio_mode = auto",
+        "filterwarnings = error\nfaulthandler_timeout = 9\ncache_dir = mine",
+        "filterwarnings =\n  error\n  ignore::absent_module.Warning",
+    ],
+    ids=["an option", "a setting", "warnings as errors", "a filter of an absent module"],
+)
+def test_strict_settings_neither_skip_nor_fail_a_test(project, settings):
+    (project.folder / "pytest.ini").write_text(f"[pytest]\n{settings}")
+    code = """
+        import pytest
+        def test_bad(): assert 1 == 2
+        def test_good(cache): cache.set("a/b", 1)
+    """
+    results = project.run_here(project.write("test_it.py", code), code=0)
+    assert statuses(results, "scenario") == {"test_bad": "failed", "test_good": "passed"}
+    assert not {"mine", ".pytest_cache"} & {path.name for path in project.folder.iterdir()}

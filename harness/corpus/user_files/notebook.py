@@ -19,7 +19,10 @@ _CELL_MAGIC = re.compile(r"\s*(?:#.*\n\s*)*(%%.*)\n?")
 _LINE = re.compile(r"(?P<indent>\s*)(?P<target>[\w, ]+= *)?(?P<magic>[!%].*|\?.*|[\w.]+\?\??)")
 # Jupyter takes these without their `%`.
 _AUTOMAGIC = re.compile(r"^(?=(?:pip3?|conda|uv) +(?:pip|install|uninstall|list)\b)", re.MULTILINE)
-_COLAB = re.compile(r"^(\s*)((?:from|import) google\.colab\b.*)", re.MULTILINE)
+_OF_THE_HOST = re.compile(
+    r"^(\s*)((?:from|import) google\.colab\b.*|get_ipython\(\)\.\w+\(.*\) *$)", re.MULTILINE
+)
+_PROMPT = re.compile(r"^ *(?:>>>|\.\.\.)(?: |$)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -86,9 +89,14 @@ def as_python(cell: str) -> tuple[str, list[str]]:
             return f"__import__('pathlib').Path({written[1]!r}).write_text({body!r})", []
         if not re.match(f"%%{_WRAPPER}", magic[1]):
             return "", [magic[1]]
-        cell = "\n" * magic[0].count("\n") + body
-    dropped = [found[2] for found in _COLAB.finditer(cell)]
-    lines = _AUTOMAGIC.sub("%", _COLAB.sub(r"\1pass", textwrap.dedent(cell))).split("\n")
+        setup = re.fullmatch(f"%%(?=timeit)(?>{_WRAPPER}) +(.+)", magic[1])
+        is_code = setup and _syntax_error(setup[1]) is None and not setup[1].startswith("-")
+        start = "\n" * (magic[0].count("\n") - 1) + (setup[1] if setup and is_code else "")
+        cell = f"{start}\n{textwrap.dedent(body)}"
+    if cell.lstrip().startswith(">>> "):
+        cell = _PROMPT.sub("", cell)
+    dropped = [found[2] for found in _OF_THE_HOST.finditer(cell)]
+    lines = _AUTOMAGIC.sub("%", _OF_THE_HOST.sub(r"\1pass", textwrap.dedent(cell))).split("\n")
     # Only a line that Python refuses is a magic: `%` may also continue an expression.
     while (error := _syntax_error("\n".join(lines))) is not None:
         number = _first_magic(lines, error.lineno or 1)

@@ -42,3 +42,16 @@ def test_a_cell_loses_its_magics_and_nothing_else(parts):
     compile(code, "cell", "exec")
     assert len(dropped) == sum(part in MAGICS for part in parts)
     assert all(part in code for part in parts if part in CODE)
+
+
+@pytest.mark.parametrize(
+    ("cell", "code"),
+    [
+        ("%%timeit -n 3 x = 2\nx + 1", "x = 2\nx + 1"),
+        ("%%timeit -n 3\nx + 1", "\nx + 1"),
+        (">>> if x:\n...     y = 1", "if x:\n    y = 1"),
+        ("get_ipython().system('ls')\nx = 1", "pass\nx = 1"),
+    ],
+)
+def test_what_jupyter_takes_besides_python(cell, code):
+    assert as_python(cell)[0] == code
