@@ -1,5 +1,7 @@
 """The project's tasks. Each installs what it needs; arguments after `--` are passed on."""
 
+import shutil
+
 import nox
 
 nox.options.default_venv_backend = "uv|virtualenv"
@@ -12,6 +14,14 @@ PYTEST = ("pytest", "--numprocesses=auto", "--dist=worksteal")
 
 def install(session: nox.Session, *groups: str) -> None:
     session.install("-e", ".", *nox.project.dependency_groups(PYPROJECT, *groups))
+
+
+def install_axe_core(session: nox.Session) -> None:
+    """Its makers publish it on npm alone. Without npm, the tests that need it say so."""
+    if shutil.which("npm"):
+        options = ("--silent", "--no-save", "--no-package-lock", "--ignore-scripts")
+        place = ("--prefix", session.virtualenv.location)
+        session.run_install("npm", "install", *options, *place, "axe-core@4.14", external=True)
 
 
 @nox.session
@@ -32,6 +42,7 @@ def quick(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Test the harness."""
     install(session, "test")
+    install_axe_core(session)
     session.run(*PYTEST, *session.posargs)
 
 
@@ -49,6 +60,7 @@ def oldest_uv(session: nox.Session) -> None:
 def coverage(session: nox.Session) -> None:
     """Run every test, with every optional program, and fail if branch coverage has fallen."""
     install(session, "test")
+    install_axe_core(session)
     session.run("coverage", "erase")
     session.run("coverage", "run", "-m", *PYTEST, *session.posargs, env={"CI": "true"})
     session.run("coverage", "combine", "--quiet")
@@ -129,6 +141,13 @@ def bench_scaling(session: nox.Session) -> None:
     """Time `list`, `lint`, `audit` and the page on 100 and 1,000 cases."""
     install(session)
     session.run("python", "-m", "bench.scaling")
+
+
+@nox.session
+def bench_page(session: nox.Session) -> None:
+    """Time the page's first screen and its answer to a key, on 150 and 1,000 cases."""
+    install(session, "test")
+    session.run("python", "tests/page/measure_page.py", env={"PYTHONPATH": ".:tests"})
 
 
 @nox.session

@@ -19,7 +19,13 @@ from harness.corpus.matrix import DEFAULT_PROFILE
 from harness.plan.options import Options
 from harness.reports.console import say, say_all, say_answer
 from harness.reports.page.live import live_page
-from harness.reports.publish import WRITTEN, keep_written, refuse_other_files, write_reports
+from harness.reports.publish import (
+    WRITTEN,
+    keep_written,
+    refuse_other_files,
+    tell_taken,
+    write_reports,
+)
 from harness.reports.run.progress import Progress
 from harness.reports.run.terminal import history_lines, shard_line, summary
 from harness.workflows.run import RunOptions, plan_run, run_plan
@@ -63,7 +69,7 @@ def command(shared: Options, out: Path, **own: Any) -> int:
                 run = run_plan(session, plan)
             try:
                 # First, since a reader that has stopped reading can hold up what is printed.
-                write_reports(run, out)
+                taken = write_reports(run, out)
                 kept = {
                     Path(job.case.id, f"{job.column.lock_name}-{job.backend}"): folder
                     for job, folder in plan.written.items()
@@ -73,6 +79,7 @@ def command(shared: Options, out: Path, **own: Any) -> int:
                 say_answer(summary(run))
                 if options.history:
                     say_answer(history_lines(run))
+    say_all(tell_taken(taken))
     if plan.written:
         say(f"What it wrote: {out / WRITTEN}")
     say(f"Report: {page}")

@@ -124,6 +124,7 @@ class RecordedFailure(msgspec.Struct):
     scenario: str
     status: str
     detail: str = ""
+    output: str = ""
     packages: dict[str, str] = {}
 
 

@@ -40,7 +40,9 @@ def test_each_case_shows_its_bug_once_and_its_fix_once(project):
     }
     left_out = json.loads((project.folder / "reports/results.json").read_text())["left_out"]
     assert {"case": "x_1", "column": "0.6.0", "kept": "passed"} in left_out
-    assert (project.folder / "reports/index.html").read_text().count("> kept: ") == len(left_out)
+    assert (project.folder / "reports/index.html").read_text().count("<small> kept<") == len(
+        left_out
+    )
     assert [result["column"] for result in project.run("x_1", code=0)] == ["0.6.0", "latest"]
 
 

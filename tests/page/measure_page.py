@@ -1,6 +1,5 @@
-"""Measures the page on generated results. Run it with PYTHONPATH=.:tests."""
+"""Measures the page on generated results: `nox -s bench_page`."""
 
-import itertools
 import statistics
 import tempfile
 import time
@@ -13,45 +12,55 @@ from harness.reports.page.html import render_page
 from support.chromium import launched
 from support.made_up_runs import generated_run
 
-QUERIES = ["flax", "", "ValueError: has shape 17 here", "", "tracer", ""]
-FILTER_AND_DRAW = """async (query) => {
-  const input = document.querySelector("[name=q]");
-  input.value = query;
-  input.dispatchEvent(new Event("input", { bubbles: true }));
+TYPED = ["flax tracer", "jax 0.6.1 scan", "ValueError: shape 17"]
+# One key, up to the frame that shows its answer.
+PRESS_AND_DRAW = """async (text) => {
+  const box = document.querySelector("[name=q]");
+  box.value = text;
+  box.dispatchEvent(new Event("input", { bubbles: true }));
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 }"""
+READY = """new Promise((done) => {
+  const check = () => document.querySelector("[aria-busy=false]") ? done() : setTimeout(check, 20);
+  check();
+})"""
 
 
-def measure(case_count: int, browser: Browser, path: Path) -> str:
-    """In CPU time, which other work on the machine disturbs less than it does the clock."""
-    run = generated_run(case_count, 24)
-    start = time.process_time()
-    path.write_text(render_page(run), encoding="utf-8")
-    writing = time.process_time() - start
+def measure(path: Path, view: str, browser: Browser) -> str:
+    """In CPU time of the browser's main thread, which other work disturbs less than the clock."""
     page = browser.new_page(viewport={"width": 1440, "height": 900})
     devtools = page.context.new_cdp_session(page)
     devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
 
-    def main_thread_seconds() -> float:
+    def seconds() -> float:
         metrics = devtools.send("Performance.getMetrics")["metrics"]
         return float(next(m["value"] for m in metrics if m["name"] == "TaskDuration"))
 
-    page.goto(path.as_uri())
-    page.locator("#filters").wait_for()
-    marks = [main_thread_seconds()]
-    for query in QUERIES * 3:
-        page.evaluate(FILTER_AND_DRAW, query)
-        marks.append(main_thread_seconds())
+    page.goto(f"{path.as_uri()}#{view}")
+    page.evaluate(READY)
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+    ready, keys = seconds(), []
+    for text in TYPED:
+        for length in range(1, len(text) + 1):
+            before = seconds()
+            page.evaluate(PRESS_AND_DRAW, text[:length])
+            keys.append(1000 * (seconds() - before))
     page.close()
-    filters = [1000 * (after - before) for before, after in itertools.pairwise(marks)]
     return (
-        f"{case_count} cases, {len(run.results):,} results: written in {writing:.1f} s, "
-        f"{path.stat().st_size / 1e6:.1f} MB, loaded in {marks[0]:.1f} s, "
-        f"a filter takes {statistics.median(filters):.0f} ms (at most {max(filters):.0f} ms)"
+        f"  #{view}: drawn and ready for a key in {ready:.2f} s; a key takes "
+        f"{statistics.median(keys):.0f} ms (the slowest of {len(keys)}: {max(keys):.0f} ms)"
     )
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, launched() as chromium:
-        for size in (50, 500):
-            print(measure(size, chromium, Path(folder) / f"{size}.html"))
+        for size in (150, 1000):
+            run, path = generated_run(size, 12), Path(folder, f"{size}.html")
+            start = time.process_time()
+            path.write_text(render_page(run), encoding="utf-8")
+            print(
+                f"{size:,} cases, {len(run.results):,} results: written in "
+                f"{time.process_time() - start:.1f} s, {path.stat().st_size / 1e6:.1f} MB"
+            )
+            for view in ("bugs", "table"):
+                print(measure(path, view, chromium), flush=True)

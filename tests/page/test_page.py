@@ -1,20 +1,21 @@
-"""The page, opened from disk in a real browser."""
+"""The status table, opened from disk in a real browser."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pytest
-from playwright.sync_api import Browser, Locator, Page, expect
+from playwright.sync_api import Locator, Page, expect
 
 from harness.expectations.bug_history import history_of
 from harness.expectations.defects import defects_among
 from harness.reports.page.html import render_page
 from harness.results.history import add_to_history
-from harness.results.model import CaseInfo, ColumnInfo, Run
+from harness.results.model import CaseInfo, ColumnInfo, LeftOut, Run
+from harness.verdict.status import Status
 
-from support.chromium import launched
+from support.chromium import copied_by
 from support.made_up_runs import generated_run, result, run_of
 from support.snapshot import RUN as SNAPSHOT
 from support.snapshot import snapshot_page
@@ -30,7 +31,7 @@ RUN = run_of(
         "reproduced",
         detail="ValueError: dtype float0 is not valid",
         output="File ode.py, line 7",
-        expected="{ raises = 'ValueError' }",
+        expected=r"{ raises = 'ValueError', match = '(?s)^dtype \w+ is not valid' }",
         packages={"jax": "0.7.2"},
         attempts=5,
         failures=2,
@@ -48,36 +49,15 @@ RUN = run_of(
     columns=[ColumnInfo("latest", moving=True), ColumnInfo("v1", owner="native_3_crash")],
 )
 
-# The default of five seconds is too short on a busy machine.
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser() -> Iterator[Browser]:
-    with launched() as chromium:
-        yield chromium
-
 
 @pytest.fixture
-def visit(browser: Browser, tmp_path: Path) -> Iterator[Visit]:
-    """Opens a run's page, and fails the test if the page throws or asks the network."""
-    trouble: list[object] = []
-
-    def open_page(run: Run = RUN, fragment: str = "", **options: Any) -> Page:
+def visit(open_file: Visit, tmp_path: Path) -> Visit:
+    def open_page(run: Run = RUN, fragment: str = "#table", **options: Any) -> Page:
         path = tmp_path / "index.html"
         path.write_text(snapshot_page() if run is SNAPSHOT else render_page(run), encoding="utf-8")
-        page = browser.new_context(offline=True, **options).new_page()
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("request", lambda r: trouble.append(r) if r.url.startswith("http") else None)
-        page.goto(path.as_uri() + fragment)
-        if options.get("java_script_enabled", True):
-            page.locator("#filters").wait_for()
-        return page
+        return open_file(path, fragment, **options)
 
-    yield open_page
-    for context in browser.contexts:
-        context.close()
-    assert trouble == []
+    return open_page
 
 
 def shown_cases(page: Page) -> list[str | None]:
@@ -93,10 +73,11 @@ def test_the_table_reads_and_opens_without_javascript(visit: Visit) -> None:
     expect(page.locator("h1")).to_have_text("News: 1 fixed")
     expect(case_cells(page)).to_have_text(["reproduced", "passed news"])
     expect(case_cells(page, "other_2_nan")).to_have_text(["masked cached 11-05", "untested"])
-    expect(page.get_by_text("test_control")).to_be_hidden()
-    page.get_by_text("A leak").click()
-    expect(page.get_by_text("test_control")).to_be_visible()
-    expect(page.get_by_text("dtype float0 is not valid")).to_be_visible()
+    scenarios = page.locator("[data-case=lib_1_leak] .scenario")
+    expect(scenarios.last).to_be_hidden()
+    page.locator("[data-case=lib_1_leak] summary").click()
+    expect(scenarios.last).to_be_visible()
+    expect(scenarios).to_contain_text(["dtype float0 is not valid", "test_control"])
 
 
 def test_an_idle_backend_takes_a_line_and_a_native_case_a_section(visit: Visit) -> None:
@@ -108,19 +89,23 @@ def test_an_idle_backend_takes_a_line_and_a_native_case_a_section(visit: Visit) 
 
 
 def test_a_cell_shows_its_evidence_and_has_an_address(visit: Visit) -> None:
-    page = visit(permissions=["clipboard-read", "clipboard-write"])
+    page = visit()
     case_cells(page).first.click()
     page.reload()
     panel = page.get_by_role("dialog")
-    for text in ("float0", "{ raises = 'ValueError' }", "2 of 5 failed", "2026-12-25 09:00 UTC"):
+    for text in (
+        "float0",
+        "ValueError: dtype … is not valid",
+        "2 of 5 failed",
+        "2026-12-25 09:00 UTC",
+    ):
         expect(panel.get_by_text(text).first).to_be_visible()
     for fold, text in [("Traceback", "ode.py"), ("Packages", "jax==0.7.2")]:
         expect(panel.get_by_text(text)).to_be_hidden()
         panel.get_by_text(fold).click()
         expect(panel.get_by_text(text)).to_be_visible()
-    panel.get_by_text("Copy command").click()
-    expect(panel.get_by_text("Copied")).to_be_visible()
-    assert page.evaluate("navigator.clipboard.readText()") == COMMAND
+    assert "\\w" not in panel.inner_text()
+    assert copied_by(panel.get_by_text("Copy command")) == COMMAND
     page.go_back()
     expect(panel).to_be_hidden()
 
@@ -163,7 +148,7 @@ def test_filters_live_in_the_address(visit: Visit) -> None:
     ]:
         page.get_by_label(label, exact=True).select_option(value)
         page.reload()
-        expect(page.locator("#shown")).to_have_text("1 of 3 cases")
+        expect(page.locator("tbody")).to_have_count(1)
         assert shown_cases(page) == [case]
         page.get_by_text("Clear").click()
         assert len(shown_cases(page)) == 3
@@ -182,10 +167,12 @@ def test_the_page_leads_with_what_is_alive_and_lists_it_by_release(visit: Visit)
     bugs = [r for r in SNAPSHOT.results if (r.column, r.role) == ("latest", "bug")]
     reproduced = [r for r in bugs if r.status == "reproduced"]
     histories = {info.id: history_of(info) for info in SNAPSHOT.cases}
-    alive, known = (defects_among(histories[r.case] for r in each) for each in (reproduced, bugs))
+    alive = defects_among(histories[r.case] for r in reproduced)
+    known = defects_among(history for history in histories.values() if history.bug_whens)
     expect(page.locator("#standing")).to_contain_text(
         f"{len(alive)} of {len(known)} known bugs are alive on jax {reproduced[0].packages['jax']}"
     )
+    expect(page.locator("#shown")).to_have_text(f"{len(known)} known bugs")
     expect(page.locator("[data-column=latest]")).to_be_in_viewport(ratio=1)
     page.get_by_label("Column", exact=True).select_option("0.6.2")
     page.get_by_label("Project").select_option("equinox")
@@ -211,7 +198,7 @@ def test_a_version_gets_an_answer_and_not_an_empty_list(visit: Visit) -> None:
 
 def test_an_open_case_has_its_code_and_variables(visit: Visit) -> None:
     page = visit(SNAPSHOT, "#case=diffrax_512_breakpoint_leak")
-    expect(page.get_by_text("export EQX_ON_ERROR_BREAKPOINT_FRAMES=0")).to_be_visible()
+    expect(page.locator(".diff ins").last).to_contain_text('BREAKPOINT_FRAMES"] = "0"')
     expect(page.locator(".reproducer pre").last).to_contain_text("diffrax.diffeqsolve(")
     workaround = page.locator(".scenario", has_text="test_generalized_step_jitted")
     assert "reproduced" not in workaround.locator("td").all_text_contents()[0]
@@ -224,13 +211,61 @@ def test_panels_share_one_back_step_and_keep_the_focus_in_view(visit: Visit) -> 
     for cell in case_cells(page, "diffrax_512_breakpoint_leak").all()[-3:]:
         page.keyboard.press("Escape")
         cell.click()
+        expect(page.get_by_role("dialog")).to_be_visible()
     assert page.evaluate("history.length") == before + 1
-    page.get_by_role("dialog").get_by_role("button").last.focus()
+    page.get_by_role("dialog").get_by_role("button", name="Copy file").focus()
     bottom = "document.activeElement.getBoundingClientRect().bottom"
     edge = page.evaluate("document.querySelector('#cell header').getBoundingClientRect().bottom")
     for _ in range(25):
         page.keyboard.press("Shift+Tab")
         assert page.evaluate(bottom) > edge
+
+
+def test_the_place_is_kept_and_the_focus_is_never_covered(visit: Visit) -> None:
+    page = visit(generated_run(30, 14), viewport={"width": 900, "height": 600})
+    scroller = page.locator(".scroller")
+    place = "(box) => [box.scrollLeft, box.scrollTop, scrollY]"
+    cell = page.locator(".case").nth(20).locator("td").nth(2)
+    for close in (lambda: page.keyboard.press("Escape"), page.go_back):
+        cell.click()
+        expect(page.get_by_role("dialog")).to_be_visible()
+        before = scroller.evaluate(place)
+        close()
+        expect(page.get_by_role("dialog")).to_be_hidden()
+        expect(cell).to_be_focused()
+        page.wait_for_function(
+            "(top) => !location.hash.includes('=') && scrollY === top", arg=before[2]
+        )
+        assert scroller.evaluate(place) == before and before[1] > 0
+
+    is_on_top = """() => {
+        const { left, top, height } = document.activeElement.getClientRects()[0];
+        const found = document.elementFromPoint(left + 4, top + height / 2);
+        return document.activeElement.contains(found);
+    }"""
+    for key in ["End", "Tab", "Tab", "Tab", "End", *["ArrowLeft"] * 8, *["ArrowUp"] * 10]:
+        page.keyboard.press(key)
+        assert page.evaluate(is_on_top), key
+
+    page.keyboard.press("/")
+    page.keyboard.type("a")
+    expect(page.locator("tbody summary").first).to_be_in_viewport()
+    assert scroller.evaluate(place)[1] == 0
+
+
+def test_a_column_also_goes_by_its_release(visit: Visit) -> None:
+    page = visit(fragment="#on=0.12.1")
+    expect(page.get_by_label("Column", exact=True)).to_have_value("latest")
+    expect(page.locator("#stale")).to_be_hidden()
+    expect(visit(fragment="#case=lib_1_leak&column=0.12.1").locator("#cell")).to_be_visible()
+
+
+def test_a_kept_cell_shows_what_was_kept(visit: Visit) -> None:
+    run = replace(RUN, left_out=[LeftOut("other_2_nan", "latest", Status.REPRODUCED)])
+    page = visit(run, "#on=latest")
+    expect(page.locator("[data-case=other_2_nan] .why")).to_have_text("kept from an earlier run")
+    case_cells(page, "other_2_nan").filter(has_text="reproduced kept").click()
+    expect(page.get_by_role("dialog")).to_contain_text("This run left the cell out.")
 
 
 def test_a_pasted_error_finds_the_case_with_that_signature(visit: Visit) -> None:
@@ -252,7 +287,8 @@ def test_the_keyboard_reaches_a_scenario_and_comes_back(visit: Visit) -> None:
     page = visit()
     page.keyboard.press("/")
     expect(page.get_by_label("Search")).to_be_focused()
-    for key in ["Tab"] * 7 + ["Enter", "ArrowRight", "ArrowDown", "ArrowDown", "Enter"]:
+    page.locator("#legend summary").focus()
+    for key in ["Tab", "Enter", "ArrowRight", "ArrowDown", "ArrowDown", "Enter"]:
         page.keyboard.press(key)
     expect(page.get_by_role("dialog").locator("h3 code")).to_have_text(["test_control"])
     page.keyboard.press("Escape")
@@ -300,10 +336,10 @@ def test_a_large_run_stays_small_and_keeps_its_news_whole(visit: Visit) -> None:
     run = generated_run(500, 24)
     failure = next(each for each in run.results if each.output)
     news = replace(result("failed", "changed", case="new", column="latest"), output=failure.output)
-    page = visit(replace(run, results=[*run.results, news]))
+    page = visit(replace(run, results=[*run.results, news]), "")
     assert Path(page.url.removeprefix("file://")).stat().st_size < 10_000_000
     page.locator("#news a").click()
     assert page.locator("#cell details pre").first.text_content() == failure.output
     page.keyboard.press("Escape")
     page.locator("[name=q]").fill("ValueError: it has shape 417 here")
-    expect(page.locator("#shown")).to_have_text("1 of 501 cases")
+    expect(page.locator("#shown")).to_have_text("1 of 500 known bugs")

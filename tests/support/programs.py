@@ -2,13 +2,17 @@
 
 import os
 import shutil
+import sys
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 
 from harness.processes.confinement import why_not_confinable
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# noxfile.py installs it there, with npm.
+AXE_CORE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
 
 
 def find(*names):
@@ -18,6 +22,7 @@ def find(*names):
 
 IS_USABLE = {
     "actionlint": lambda: find("actionlint"),
+    "axe-core": AXE_CORE.exists,
     # Some systems have it and forbid its namespaces.
     "bubblewrap": lambda: not why_not_confinable(),
     "cc": lambda: find("cc"),

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from harness.corpus.workspace import BUNDLED
 from harness.expectations.search_index import clues_of
-from harness.reports.page.headline import histories_in
+from harness.reports.page.catalog import histories_in
 from harness.reports.page.html import render_page
 from harness.reports.run.grid import tables_of
 from harness.results.storage import read_run

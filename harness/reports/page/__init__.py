@@ -1,1 +1,1 @@
-"""index.html: the status table, and what its script needs."""
+"""The site: index.html, a page for each bug and each release, the feed and the badges."""

@@ -1,62 +1,110 @@
-"""How the known bugs stand on the newest release of a run."""
+"""How the known bugs stand on the newest release of a run: the headline, and the list below it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass
 
-from harness.expectations.bug_history import BugHistory, history_of
-from harness.expectations.defects import defects_among
-from harness.reports.bug_history import tell_uncounted
-from harness.reports.run.grid import CaseRow, Lane, Table, release_of
-from harness.reports.wording import count
-from harness.verdict.status import Status
+from harness.reports.page.catalog import Bug, Catalog, Standing, known_among
+from harness.reports.wording import count, join
+
+# The most bugs that the list opens with.
+SHORT_LIST = 8
 
 
 @dataclass(frozen=True)
 class Headline:
-    column: str
+    # The figure that it starts with, if there is one.
+    figure: str
     headline: str
     detail: str
 
 
-def histories_in(tables: Sequence[Table]) -> dict[str, BugHistory]:
-    return {row.info.id: _history(row) for table in tables for row in table.rows}
+@dataclass(frozen=True)
+class Group:
+    standing: Standing
+    title: str
+    # Distinct defects; None for a group of cases that are no known bugs.
+    known: int | None
+    shown: list[Bug]
+    folded: list[Bug]
+    # What the fold holds.
+    rest: str
 
 
-def newest_column(lanes: Sequence[Lane]) -> str:
-    """A table has its releases in order, and then `latest`."""
-    releases = [lane.column for lane in lanes if lane.column == "latest" or release_of(lane.column)]
-    return releases[-1] if releases else ""
-
-
-def headline_of(tables: Sequence[Table], histories: Mapping[str, BugHistory]) -> Headline | None:
-    table = next((each for each in tables if not each.owner), None)
-    if table is None or not (column := newest_column(table.lanes)):
+def headline_of(catalog: Catalog) -> Headline | None:
+    total = known_among(catalog.bugs)
+    if not catalog.newest or not total:
         return None
-    places = [index for index, lane in enumerate(table.lanes) if lane.column == column]
-    known = [row for row in table.rows if histories[row.info.id].bug_whens]
-    if not known:
-        return None
-    states = {row.info.id: {row.cells[index].state for index in places} for row in known}
-    reproduced = [histories[id] for id, found in states.items() if Status.REPRODUCED in found]
-    not_passing = [
-        histories[id]
-        for id, found in states.items()
-        if found - {Status.SKIPPED, Status.UNTESTED} != {Status.PASSED}
-    ]
-    defects = defects_among(histories[id] for id in states)
-    alive = defects_among(reproduced)
-    silent = defects_among(history for history in reproduced if history.is_silent)
-    uncounted = tell_uncounted(len(reproduced) - len(alive))
-    version = table.lanes[places[0]].jax or column
+    if not catalog.newest_ran:
+        return Headline(
+            "",
+            f"Nothing is known of {_name(catalog)} from this run",
+            f"No case ran on it. What follows on the {count(total, 'known bug')} "
+            "rests on other releases and on kept evidence.",
+        )
+    bugs = catalog.standing(Standing.ALIVE)
+    alive = known_among(bugs)
+    silent = known_among(bug for bug in bugs if bug.history.is_silent)
+    undecided = known_among([*bugs, *catalog.standing(Standing.UNDECIDED)]) - alive
+    details = []
+    if silent:
+        details.append(f"{silent:,} of them give{'s' * (silent == 1)} a wrong result and no error.")
+    if undecided:
+        details.append(f"Of {undecided:,} more, this run cannot tell.")
+    if undecided and not alive:
+        headline = f"No known bug was seen on {_name(catalog)}, but {undecided:,} of {total:,} "
+        return Headline("", headline + f"{_is(undecided)} undecided", "")
     return Headline(
-        column,
-        f"{len(alive):,} of {count(len(defects), 'known bug')} "
-        f"{'is' if len(alive) == 1 else 'are'} alive on jax {version}",
-        f"Silent, with a wrong result and no error: {len(silent):,}. "
-        f"Undecided there: {len(defects_among(not_passing) - alive):,}. {uncounted}".strip(),
+        f"{'At least ' if undecided and catalog.run.is_incomplete else ''}{alive:,}",
+        f"of {count(total, 'known bug')} {_is(alive or total)} alive on {_name(catalog)}",
+        " ".join(details),
     )
 
 
-def _history(row: CaseRow) -> BugHistory:
-    info = replace(row.info, roles={each.name: each.role for each in row.scenarios})
-    return history_of(info, [result for cell in row.cells for result in cell.results])
+def groups_of(catalog: Catalog) -> list[Group]:
+    """The list as it opens: what matters most in full, and the rest counted."""
+    titles = {
+        Standing.ALIVE: f"Alive on {_name(catalog)}",
+        Standing.UNDECIDED: f"Undecided on {_name(catalog)}",
+        Standing.GONE: f"Not on {_name(catalog)}",
+        Standing.OUTSIDE: "Outside JAX",
+        Standing.UNOBSERVED: "Not yet observed" if catalog.has_reports else "With no expectation",
+    }
+    if not catalog.newest_ran:
+        titles[Standing.ALIVE] = "Alive when last run"
+        titles[Standing.UNDECIDED] = "Undecided when last run"
+        titles[Standing.GONE] = "Gone when last run"
+    groups: list[Group] = []
+    for standing, title in titles.items():
+        if not (bugs := catalog.standing(standing)):
+            continue
+        shown = []
+        if len(catalog.bugs) <= SHORT_LIST:
+            shown = bugs
+        elif not groups:
+            shown = ([bug for bug in bugs if bug.leads] or bugs)[:SHORT_LIST]
+        folded = [bug for bug in bugs if bug not in shown]
+        known = None if standing is Standing.UNOBSERVED else known_among(bugs)
+        groups.append(Group(standing, title, known, shown, folded, _rest(shown, folded)))
+    return groups
+
+
+def _rest(shown: list[Bug], folded: list[Bug]) -> str:
+    causes = {bug.history.cause for bug in shown}
+    triggers: Counter[str] = Counter()
+    for bug in folded:
+        if bug.is_known and bug.history.is_defect and bug.history.cause not in causes:
+            causes.add(bug.history.cause)
+            triggers[bug.info.rating.trigger or "unrated"] += 1
+    if not triggers:
+        return f"Show {count(len(folded), 'case')}, not counted"
+    kinds = join([f"{number:,} {trigger}" for trigger, number in triggers.items()])
+    return f"Show {triggers.total():,}{' more' if shown else ''}: by trigger, {kinds}"
+
+
+def _name(catalog: Catalog) -> str:
+    version = catalog.newest_version
+    return "the newest release" if version == "latest" else f"jax {version}"
+
+
+def _is(number: int) -> str:
+    return "is" if number == 1 else "are"

@@ -1,4 +1,4 @@
-"""index.html: one file whose table reads without its script. Templates escape all they get."""
+"""index.html: one file that reads without its script. Templates escape all they get."""
 
 import re
 from collections import Counter
@@ -8,65 +8,76 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from harness.expectations.libraries.table import LibraryTable
 from harness.expectations.search_index import GITHUB_THREAD
 from harness.reports import wording
+from harness.reports.bug_history import UNNAMED, UPSTREAM
 from harness.reports.output_diff import printed_versions
+from harness.reports.page import bars
+from harness.reports.page.catalog import Catalog, file_name, known_among, newest_column
 from harness.reports.page.downstream import downstream_section
-from harness.reports.page.headline import headline_of, histories_in, newest_column
+from harness.reports.page.headline import groups_of, headline_of
 from harness.reports.page.libraries import library_section
-from harness.reports.page.payload import pack_payload
-from harness.reports.page.row_summaries import summarize_case, summarize_scenario
+from harness.reports.page.payload import pack_cells, pack_index
+from harness.reports.page.releases import ReleaseNotes, release_notes
+from harness.reports.page.row_summaries import summarize_scenario
 from harness.reports.page.template_cache import TemplateCache
-from harness.reports.run.grid import ScenarioRow, release_of, tables_of
+from harness.reports.run.grid import ScenarioRow, release_of
 from harness.reports.run.news import NewsItem, change_items, news_items
 from harness.reports.run.overview import overview_in_progress, overview_of
 from harness.results.model import Key, Result, Run
-from harness.verdict.status import GRAVEST_FIRST
+from harness.verdict.status import GRAVEST_FIRST, Status
 
 WEB_LINK = re.compile(r"https?://[^\s/]+\S*", re.IGNORECASE)
 
 
 def render_page(run: Run, in_progress: bool = False) -> str:
-    tables = tables_of(run)
-    cases = [row.info for table in tables for row in table.rows]
+    """An index.html that links to no other file."""
+    catalog = Catalog(run)
+    return render_index(catalog, release_notes(catalog), in_progress=in_progress)
+
+
+def render_index(
+    catalog: Catalog,
+    notes: dict[str, list[ReleaseNotes]],
+    *,
+    has_pages: bool = False,
+    in_progress: bool = False,
+) -> str:
+    run, bugs = catalog.run, catalog.bugs
     changed = {change.key for change in run.changes}
-    histories = histories_in(tables)
+    news, known = news_items(run), known_among(bugs)
+    # One who ran a single case, or their own scripts, came for its cells.
+    has_a_list = known and catalog.has_reports and len(bugs) > 1
+    newest = catalog.release("jax", catalog.newest_version) if catalog.newest_ran else None
     return TEMPLATES.get_template("page.html.jinja").render(
         run=run,
+        catalog=catalog,
+        root="",
+        has_pages=has_pages,
         overview=overview_in_progress(run) if in_progress else overview_of(run),
         in_progress=in_progress,
-        left_out={(cell.case, cell.column): cell.kept for cell in run.left_out},
-        news=news_items(run),
-        changes=change_items(run),
-        tables=tables,
+        first_view="bugs" if has_a_list and not (news or in_progress) else "table",
+        news=news,
+        # The list of errors has a cell that stopped running for one of them.
+        changes=[item for item in change_items(run) if item.kind != Status.ERROR],
         anchors=wording.join(sorted({c.package for c in run.columns if not c.owner})) or "jax",
-        case_count=len(cases),
-        histories=histories,
-        standing=None if in_progress else headline_of(tables, histories),
-        newest_column=newest_column,
-        is_release=release_of,
-        columns=list(dict.fromkeys(lane.column for table in tables for lane in table.lanes)),
-        projects=sorted({name for history in histories.values() for name in history.projects}),
-        tags=sorted({tag for case in cases for tag in case.tags}),
+        standing=None if in_progress else headline_of(catalog),
+        newest_notes=next((each for each in notes.get("jax", ()) if each.release == newest), None),
+        groups=groups_of(catalog),
+        columns={lane.column: lane.jax for table in catalog.tables for lane in table.lanes},
+        projects=sorted({name for bug in bugs for name in bug.history.projects}),
+        tags=sorted({tag for bug in bugs for tag in bug.info.tags}),
         trails={(trail.case, trail.column, trail.backend): trail.states for trail in run.trails},
-        payload=pack_payload(run, tables, histories),
-        # A page of the user's own scripts is no place for it.
-        libraries=library_section(LibraryTable.find()) if any(c.issue for c in cases) else None,
-        downstream=downstream_section() if any(c.issue for c in cases) else None,
-        wording=wording,
-        looks={status: wording.look_of(status) for status in GRAVEST_FIRST},
-        summarize_case=summarize_case,
-        summarize_scenario=summarize_scenario,
-        usual_failure=_usual_failure,
+        index=pack_index(catalog, notes),
+        cells=pack_cells(catalog),
+        libraries=library_section(catalog.libraries) if catalog.libraries else None,
+        downstream=downstream_section() if catalog.has_reports else None,
         marks=lambda results: _marks(results, changed),
         printing_otherwise=[
             groups[0][0][0]
             for groups in printed_versions(run)
             if any(marked for _, marked in groups)
         ],
-        cell_link=_cell_link,
-        link_label=_link_label,
     )
 
 
@@ -99,11 +110,13 @@ def _cell_link(place: NewsItem | Result) -> str:
     )
 
 
-def _link_label(url: str) -> str:
+def _link_label(url: str, otherwise: str = "report") -> str:
     """A short name for an upstream link; empty for anything but a web address."""
     if found := re.match(f"https://{GITHUB_THREAD}", url):
         return f"{found[1]}#{found[2]}"
-    return "report" if WEB_LINK.fullmatch(url) else ""
+    if found := re.match(r"https://github\.com/[\w.-]+/([\w.-]+)/commit/([0-9a-f]{7})", url):
+        return f"{found[1]}@{found[2]}"
+    return otherwise if WEB_LINK.fullmatch(url) else ""
 
 
 TEMPLATES = Environment(
@@ -117,3 +130,20 @@ TEMPLATES = Environment(
 )
 # Every second part stood between backticks.
 TEMPLATES.filters["split_at_code"] = re.compile(r"`([^`]+)`").split
+TEMPLATES.globals.update(
+    wording=wording,
+    looks={status: wording.look_of(status) for status in GRAVEST_FIRST},
+    upstream_words=UPSTREAM,
+    unnamed_words=UNNAMED,
+    stretches_of=bars.stretches_of,
+    labels_of=bars.labels_of,
+    known_among=known_among,
+    file_name=file_name,
+    newest_column=newest_column,
+    is_release=release_of,
+    is_link=WEB_LINK.fullmatch,
+    summarize_scenario=summarize_scenario,
+    usual_failure=_usual_failure,
+    cell_link=_cell_link,
+    link_label=_link_label,
+)

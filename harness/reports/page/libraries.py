@@ -54,7 +54,7 @@ def library_section(table: LibraryTable) -> LibrarySection | None:
         python=table.jax.python,
         columns=columns,
         series=[(name, len(list(releases))) for name, releases in series],
-        bars={name: list(map(_bars, its)) for name, its in rows.items() if its},
+        bars={name: list(map(bars_of, its)) for name, its in rows.items() if its},
         sets={
             column.version: "\n".join(requirement_lines(column, newest_set(table, column.version)))
             for column in table.jax.releases
@@ -63,7 +63,8 @@ def library_section(table: LibraryTable) -> LibrarySection | None:
     )
 
 
-def _bars(row: Row) -> list[Bar]:
+def bars_of(row: Row) -> list[Bar]:
+    """A bar for each part of a library release."""
     bars = []
     for part in row.release.parts:
         segments = [

@@ -1,13 +1,6 @@
-// The panel of one cell. Text enters it through text nodes only.
-
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children.flat().filter(Boolean));
-  return node;
-}
+// The panel of one cell.
 
 const pill = (state, text = state) => element("span", { className: `pill ${state}` }, text);
-const code = (text) => element("code", {}, text);
 const prose = (text) => text.split(/`([^`]+)`/).map((part, place) => (place % 2 ? code(part) : part));
 const folded = (label, text) =>
   element("details", {}, element("summary", {}, label), element("pre", { tabIndex: 0 }, text));
@@ -17,21 +10,6 @@ const valueText = (value) =>
   typeof value === "string" && /^[^']*\\[^']*$/.test(value) ? `'${value}'` : JSON.stringify(value);
 const ruleText = (rule) =>
   `{ ${Object.entries(rule).map(([key, value]) => `${key} = ${valueText(value)}`).join(", ")} }`;
-
-function copyButton(label, text) {
-  const button = element("button", { type: "button" }, label);
-  button.addEventListener("click", async () => {
-    try {
-      await navigator.clipboard.writeText(text);
-      button.textContent = "Copied";
-    } catch {
-      // A page served over plain http has no clipboard.
-      prompt("Copy this:", text);
-    }
-    setTimeout(() => (button.textContent = label), 1500);
-  });
-  return button;
-}
 
 function expectation(scenario, result) {
   if (result.expected) return code(result.expected);
@@ -51,7 +29,6 @@ function facts(scenario, result, [python, device]) {
   const seconds = result.duration ? `, in ${result.duration.toFixed(1)} s` : "";
   const rows = {
     "Expected": expectation(scenario, result),
-    "Observed": result.signature && code(ruleText(result.signature)),
     "Masked by": result.masked_by?.join(", "),
     "History": result.change && changeText(result.change, result),
     "Unstable": result.unstable && "Runs with nothing changed between them disagreed.",
@@ -82,22 +59,22 @@ function scenarioSection(scenario, result, data) {
   const heading = element("h3", {},
     scenario.role === "workaround" && result?.status === "reproduced" ? pill("reproduced", "fails") : pill(result?.status ?? "untested"),
     code(scenario.name),
-    element("span", { className: "tag" }, scenario.role),
+    element("span", { className: "chip" }, scenario.role),
     result?.news && element("span", { className: `kind kind-${result.news}` }, `news: ${result.news}`),
   );
   if (!result) return element("section", {}, heading, element("p", {}, "This run has no result for it."));
   const environment = data.environments[result.environment];
-  const detail = data.texts[result.leak ?? result.detail];
-  const output = data.texts[result.output] || (result.leak && data.texts[result.detail]);
+  const detail = data.texts[result.detail];
+  const output = data.texts[result.output];
   return element("section", {},
     heading,
     detail && element("pre", { className: "detail", tabIndex: 0 }, detail),
     result.printed && printedSection(result.printed, data),
     facts(scenario, result, environment),
     output && folded("Traceback and output", output),
-    scenario.rules.length > 0 && folded(`Known failures (${scenario.rules.length})`, scenario.rules.map(ruleText).join("\n")),
+    scenario.rules.length > 0 && folded(`Its rules, as the header has them`, scenario.rules.map(ruleText).join("\n")),
     packageList(environment),
-    scenario.role !== "control" && scenarioCode(scenario).filter(Boolean),
+    scenarioCode(scenario),
     result.command && copyable("Copy command", result.command),
   );
 }
@@ -112,16 +89,20 @@ function trailSection(row, [column, backend], data) {
 function showCell(dialog, data, { row, lane, scenario }) {
   const [column, backend] = row.lanes[lane];
   const hasNews = (each) => Number(Boolean(each.results[lane]?.news));
-  const scenarios = scenario ? [scenario] : row.scenarios.toSorted((a, b) => hasNews(b) - hasNews(a));
+  const { scenarios: all, source } = data.rows[row.place];
+  const scenarios = scenario ? [scenario] : all.toSorted((a, b) => hasNews(b) - hasNews(a));
+  const kept = row.kept[lane] !== "untested" && row.kept[lane];
   dialog.replaceChildren(element("div", {},
     element("header", {},
       element("div", {},
         element("h2", { id: "cell-title" }, prose(row.title || row.id)),
-        element("p", {}, `${row.id} on ${column} (${backend})`)),
-      copyButton("Copy link", location.href),
+        element("p", {}, `${row.id} on ${column} (${backend}) `,
+          HAS_PAGES && link(row.item.querySelector("a").href, "The page of this bug"))),
+      copyButton("Copy link", () => location.href),
       element("button", { type: "button", autofocus: true, onclick: () => dialog.close() }, "Close")),
+    kept && element("section", {}, element("p", {}, pill(kept), " in an earlier run on the same versions. This run left the cell out.")),
     scenarios.map((each) => scenarioSection(each, each.results[lane], data)),
-    row.source && element("section", {}, element("h3", {}, "The whole file"), copyable("Copy file", row.source)),
+    source && element("section", {}, foldedProgram("The case's file", "Copy file", source)),
     trailSection(row, row.lanes[lane], data),
   ));
   if (!dialog.open) dialog.showModal();

@@ -14,14 +14,13 @@ function neighbour(table, cell, key) {
   if (key === "End") return cells[cells.length - 1];
   const step = { ArrowUp: -1, ArrowDown: 1 }[key];
   if (!step) return null;
-  const rows = [...table.tBodies].filter((body) => !body.hidden).flatMap((body) =>
+  const rows = [...table.tBodies].flatMap((body) =>
     body.querySelector("details").open ? [...body.querySelectorAll(".case, .scenario")] : [body.querySelector(".case")]);
   return rows[rows.indexOf(cell.parentElement) + step]?.cells[cell.cellIndex];
 }
 
 function enableKeyboard(table) {
   table.setAttribute("role", "grid");
-  for (const cell of table.querySelectorAll("tbody th + td")) cell.tabIndex = 0;
   table.addEventListener("keydown", (event) => {
     const cell = event.target.closest("td, th");
     if (!cell || cell.closest(".about") || event.altKey || event.ctrlKey || event.metaKey) return;

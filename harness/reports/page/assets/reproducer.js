@@ -1,22 +1,30 @@
-// A case's own code, to copy: the reproducer, and each workaround with its variables.
+// A case's own code. Whatever a button copies is a whole program.
 
-const shellWord = (text) => (/^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+const pythonBlock = (text) => element("pre", { tabIndex: 0 }, highlighted(text));
 
-function copyable(label, text) {
-  return element("div", { className: "command" }, element("pre", { tabIndex: 0 }, text), copyButton(label, text));
+const copyable = (label, text) =>
+  element("div", { className: "command" }, element("pre", { tabIndex: 0 }, text), copyButton(label, () => text));
+
+const foldedProgram = (summary, label, text) =>
+  element("div", { className: "command" },
+    element("details", {}, element("summary", {}, summary), pythonBlock(text)), copyButton(label, () => text));
+
+function diffOf(lines) {
+  return element("pre", { className: "diff", tabIndex: 0 }, lines.map(([sign, parts]) =>
+    element({ "-": "del", "+": "ins" }[sign] ?? "span", {}, `${sign} `,
+      parts.map((part, place) => (part && place % 2 ? element("mark", {}, part) : part)))));
 }
 
-function scenarioCode({ env, code: text }) {
-  const variables = Object.entries(env).map(([name, value]) => `export ${shellWord(name)}=${shellWord(value)}`);
-  return [variables.length > 0 && copyable("Copy variables", variables.join("\n")), text && copyable("Copy code", text)];
+function scenarioCode({ change, program }) {
+  return [change.length > 0 && diffOf(change), program && foldedProgram("The whole program", "Copy program", program)];
 }
 
-function reproducerOf(row) {
-  const shown = row.scenarios.filter((each) => each.role !== "control" && (each.code || Object.keys(each.env).length));
-  const heading = (each) => element("h4", {}, each.role === "bug" ? "Reproducer " : "Workaround ", code(each.name));
+function reproducerOf(row, { scenarios, source }) {
+  const hasWorkaround = scenarios.some(({ role }) => role === "workaround");
+  const shown = scenarios.filter((each) => each.program && (each.role !== "control" || (!hasWorkaround && each.change.length)));
+  const labels = { bug: "Reproducer ", workaround: "Workaround ", control: "The nearest code without the trigger " };
   return element("div", { className: "reproducer" },
-    shown.flatMap((each) => [heading(each), element("p", {}, each.story), ...scenarioCode(each)]),
-    row.source && element("h4", {}, "The whole file ", code(`${row.id}.py`)),
-    row.source && copyable("Copy file", row.source),
+    shown.map((each) => [element("h3", {}, labels[each.role], code(each.name)), element("p", {}, each.story), ...scenarioCode(each)]),
+    source && foldedProgram(`The case's file, ${row.id}.py`, "Copy file", source),
   );
 }

@@ -1,7 +1,9 @@
-// Answers for versions typed into the search box, from the tables of harness/reports/answer_table.py.
+// Answers for versions typed into the search box, from the tables of answer_table.py.
 
 // As in requirements.txt, `pip list`, a conda export, or JAX's print_environment_info().
 const PIN = /(?<![\w.#/-])([a-z][\w.-]*)(?:\[[\w, -]*\])?[ \t]*(===?|[<>~!]=?|[=: \t])[ \t]*v?(\d+(?:\.\d+)+)(\S*)/gi;
+// An installer's command, and a requirement's marker.
+const NOT_A_WORD = /^.*?\b(?:pip3?|uv|conda|poetry) (?:install|add)(?: -\S+)*|; *(?:python_|sys_|platform_|os_).*/g;
 
 function compareReleases(a, b) {
   for (let place = 0; place < Math.max(a.length, b.length); place++) {
@@ -14,7 +16,7 @@ const releaseOf = (text) => (/^\d+(\.\d+)+$/.test(text) ? text.split(".").map(Nu
 
 // The exact versions in a text, the packages given otherwise, and the words that are left.
 function parsePins(typed) {
-  const text = typed.trim().replace(/^v?(?=\d+(\.\d+)+$)/, "jax ");
+  const text = typed.trim().replace(/^v?(?=0\.\d+\.\d+ +[^\n]*$|\d+(\.\d+)+$)/, "jax ");
   const pins = new Map();
   const loose = new Set();
   for (const [, given, operator, number, rest] of text.replace(/(^|\s)#.*/g, "").matchAll(PIN)) {
@@ -28,7 +30,8 @@ function parsePins(typed) {
   }
   for (const name of loose) pins.delete(name);
   const isList = text.includes("\n");
-  return { pins, loose: [...loose], isList, text, words: isList ? "" : text.replace(PIN, "").replace(/[,;]/g, " ") };
+  const words = isList ? "" : text.replace(NOT_A_WORD, "").replace(PIN, "").replace(/[,;"']/g, " ");
+  return { pins, loose: [...loose], isList, text, words };
 }
 
 // The libraries that a text names with no one version. With any, there is no all-clear.
