@@ -136,7 +136,8 @@ def title_of(found: Break, quote: Quote = plain) -> str:
     since = f"since {name_jax(found.first_bad, quote)}"
     if found.cause is Cause.COMPANION:
         return f"Companion {_moves(found.companions, quote)}, {since}: {tests}"
-    return f"{found.cause.capitalize()}, {since}: {tests}"
+    kind = "Removed API" if found.cause is Cause.REMOVED_API else found.cause.capitalize()
+    return f"{kind}, {since}: {tests}"
 
 
 def break_lines(answer: Upgrade, found: Break, quote: Quote = plain) -> Iterator[str]:

@@ -156,6 +156,8 @@ def _events(file: Path) -> Iterator[dict[str, Any]]:
 
 def _result(event: dict[str, Any], root: str) -> Result:
     name, message = event.get("name", ""), event.get("message", "").replace(root, ".")
+    # An ImportError names its file, which lies elsewhere in every environment.
+    message = re.sub(r"/[^\s'\"(]*-packages/", "", message)
     wall, used = event.get("wall", 0.0), event.get("used", 0.0)
     outcome = _outcome(Ending(event["ending"]), name, message, event.get("frames", ()), root, wall)
     gap = Gap.of(**event["gap"]) if event.get("gap") else None
