@@ -103,6 +103,9 @@ class Examiner:
                 return tentative
             break
         cause = self._without_loops(pair)
+        has_unstepped_loops = tentative or len(loops) < max(map(len, self._both("loops", pair)))
+        if cause is None and not is_small and has_unstepped_loops:
+            self.unfinished_loops += 1
         if tentative and cause and {"scan", "while", "cond"} & set(cause["operations"]):
             return {**tentative, "is_upstream": cause.get("is_upstream")}
         return cause
