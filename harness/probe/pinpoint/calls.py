@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import io
+import logging
 import threading
 import weakref
 from collections import Counter
@@ -87,10 +88,14 @@ class Calls:
     def aside(self) -> Iterator[None]:
         """Our own work: it is not watched, and what it has the program's code print is dropped."""
         thread, self._thread = self._thread, None  # type: ignore[assignment]
+        # A callback that fails is logged, and the probe would take that for the program's failure.
+        level = logging.root.manager.disable
+        logging.disable()
         try:
             with contextlib.redirect_stdout(io.StringIO()), np.errstate(all="ignore"):
                 yield
         finally:
+            logging.disable(level)
             self._thread = thread
 
     def digests(self, values: list[Any]) -> list[int]:

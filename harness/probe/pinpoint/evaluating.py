@@ -11,7 +11,6 @@ import jax.experimental
 import jax.numpy as jnp
 import numpy as np
 from jax import lax
-from jax._src import dispatch
 
 from .graph import LOOPS, Graph, Operation, scan_parts, while_parts
 from .values import as_numpy, epsilon, is_inexact
@@ -93,8 +92,6 @@ class Nudged:
                 if len(self._choices) == 1:
                     raise
                 del self._choices[0]
-                # Or JAX would raise the error again when the program ends.
-                dispatch.runtime_tokens.clear()
 
 
 def nudge(value: Any, seed: Any, ulps: Any) -> Any:

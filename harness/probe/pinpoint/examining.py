@@ -31,6 +31,7 @@ from .values import (
     is_inexact,
     paired,
     paired_arrays,
+    signature,
     sizes,
     too_much,
 )
@@ -92,10 +93,10 @@ class Examiner:
         tentative = None
         for loop in loops:
             results = self._both("loop_results", pair, loop)
-            places = paired_arrays(*results)
+            places = self._paired_results(pair, loop, results)
             if not any(beyond_rounding(results[0][i], results[1][j]).any() for i, j in places):
                 continue
-            tentative = self._through_loop(pair, loop)
+            tentative = self._through_loop(pair, loop, places)
             if tentative is None:
                 same = {j: results[0][i] for i, j in places}
                 return self.examine(self._both("without_loop", pair, loop, [{}, same]))
@@ -124,10 +125,25 @@ class Examiner:
                 found.append((i, j, where))
         return found
 
-    def _through_loop(self, pair: Pair, loop: Pair) -> Cause | None:
+    def _paired_results(self, pair: Pair, loop: Pair, results: list[Any]) -> list[tuple[int, int]]:
+        """Two releases of a library may carry other things. Then what starts alike is paired."""
+        if list(map(signature, results[0])) == list(map(signature, results[1])):
+            return paired_arrays(*results)
+        carries = self._both("first_carry", pair, loop)
+        places: list[tuple[int, int]] = []
+        for i, value in enumerate(carries[0]):
+            later = range(places[-1][1] + 1 if places else 0, len(carries[1]))
+            twins = (j for j in later if carries[1][j].dtype == value.dtype)
+            places += [(i, j) for j in twins if is_close(value, carries[1][j])][:1]
+        here, there = map(len, carries)
+        stacked = paired_arrays(results[0][here:], results[1][there:])
+        return places + [(here + i, there + j) for i, j in stacked]
+
+    def _through_loop(self, pair: Pair, loop: Pair, places: list[tuple[int, int]]) -> Cause | None:
         first, second = self._sides
         (one, carry), (other, their_carry) = self._both("start_steps", pair, loop)
-        carried = paired_arrays(carry, their_carry)
+        carried = [(i, j) for i, j in places if i < len(carry) and j < len(their_carry)]
+        compared = [[i for i, _ in places], [j for _, j in places]]
         if not all(is_close(carry[i], their_carry[j]) for i, j in carried):
             return {"operations": [], "candidates": [], "is_upstream": True}
         second.force_carry(other, {j: carry[i] for i, j in carried})
@@ -139,8 +155,7 @@ class Examiner:
             taken, those, _ = second.steps(other, count, {j: carries[i] for i, j in carried})
             if not taken:
                 break
-            outputs = paired_arrays([x[0] for x in these], [x[0] for x in those])
-            errors = {i: _errors(these[i][:taken], those[j]) for i, j in outputs}
+            errors = {i: _errors(these[i][:taken], those[j]) for i, j in places}
             for step in np.flatnonzero(np.any([each > 0 for each in errors.values()], axis=0)):
                 at_step = {i: float(each[step]) for i, each in errors.items()}
                 drift += max(at_step.values())
@@ -148,7 +163,9 @@ class Examiner:
                     continue
                 if time.monotonic() > self._deadline:
                     break
-                cause = self.examine(self._both("open_step", [one, other], [int(step)] * 2))
+                cause = self.examine(
+                    self._both("open_step", [one, other], [int(step)] * 2, compared)
+                )
                 if cause:
                     return {**cause, "steps": [done + int(step), *cause.get("steps", [])]}
                 allowance.extend(at_step)
@@ -156,7 +173,7 @@ class Examiner:
             if time.monotonic() > self._deadline:
                 self.unfinished_loops += 1
                 return None
-        return self._as_a_whole(self._both("open_loop", pair, loop), drift)
+        return self._as_a_whole(self._both("open_loop", pair, loop, compared), drift)
 
     def _as_a_whole(self, pair: Pair, drift: float) -> Cause | None:
         """Every step agrees. Do their gaps, added up or amplified, account for the loop's?"""

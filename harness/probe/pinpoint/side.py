@@ -11,7 +11,7 @@ import numpy as np
 from . import blaming
 from .calls import Call
 from .evaluating import Nudged, compiled, evaluate, evaluate_wide, float64
-from .graph import LOOPS, Graph, Scope
+from .graph import LOOPS, Graph, Scope, scan_parts, while_parts
 from .places import Place
 from .stepping import Stepper
 from .values import NOTHING, as_numpy, gaps, like
@@ -107,10 +107,10 @@ class Side:
         subject = self._subjects[number]
         return [as_numpy(subject.alone[each]) for each in self._loops(number)[loop].outputs]
 
-    def open_loop(self, number: int, loop: int) -> int:
-        """One loop by itself as a subject."""
+    def open_loop(self, number: int, loop: int, results: list[int]) -> int:
+        """One loop by itself as a subject, with those of its results."""
         subject, operation = self._subjects[number], self._loops(number)[loop]
-        graph = subject.graph.part([operation], operation.outputs)
+        graph = subject.graph.part([operation], [operation.outputs[n] for n in results])
         inputs, outputs = ([subject.alone[n] for n in ns] for ns in (graph.inputs, graph.outputs))
         return self._add(Subject(graph, inputs, outputs))
 
@@ -121,6 +121,15 @@ class Side:
         values = [like(x, results[n]) if n in results else x for n, x in enumerate(values)]
         graph = subject.graph.with_constants(operation, values)
         return self._add(Subject(graph, subject.inputs, compiled(graph)(*subject.inputs)))
+
+    def first_carry(self, number: int, loop: int) -> list[Any]:
+        subject, operation = self._subjects[number], self._loops(number)[loop]
+        if operation.name == "cond":
+            return []
+        operands = [as_numpy(subject.alone[each]) for each in operation.inputs]
+        if operation.name == "scan":
+            return scan_parts(operation.params, operands)[1]
+        return while_parts(operation.params, operands)[2]
 
     def start_steps(self, number: int, loop: int) -> tuple[int, list[Any]]:
         """A stepper's number, and its first carry."""
@@ -155,10 +164,11 @@ class Side:
         for place, array in carry.items():
             self._steppers[number][0].force(place, array)
 
-    def open_step(self, number: int, step: int) -> int:
-        """One of the steps that were taken last, as a subject."""
+    def open_step(self, number: int, step: int, results: list[int]) -> int:
+        """One of the steps that were taken last as a subject, with those of its results."""
         stepper, taken = self._steppers[number]
-        return self._add(Subject(stepper.graph, *taken[step]))
+        inputs, outputs = taken[step]
+        return self._add(Subject(stepper.giving(results), inputs, [outputs[n] for n in results]))
 
     def reference(self, number: int) -> list[Any]:
         subject = self._subjects[number]

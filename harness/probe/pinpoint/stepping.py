@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,6 +23,7 @@ class Stepper:
         self._walked: list[Any] = []
         self._order: Sequence[int] = range(1)
         self._condition = None
+        self._giving: Graph | None = None
         if operation.name == "scan":
             self._constants, self.carry, walked = scan_parts(params, operands)
             self._walked = list(map(_quick_to_slice, walked))
@@ -49,6 +51,13 @@ class Stepper:
         self.carry = keep_ended(going, outputs[: len(self.carry)], self.carry)
         self.count += 1
         return inputs, outputs
+
+    def giving(self, results: Sequence[int]) -> Graph:
+        """The graph of a step with only those results. It is made once, to be compiled once."""
+        if self._giving is None:
+            self._giving = copy.copy(self.graph)
+            self._giving.outputs = [self.graph.outputs[n] for n in results]
+        return self._giving
 
     def force(self, place: int, array: Any) -> None:
         """Replaces one value of the carry."""
