@@ -24,6 +24,8 @@ with open(os.environ["JAXBUGS_SUITE"]) as _file:
 SESSION = ""
 # For threads that keep a process from ending.
 SECONDS_TO_EXIT = 30
+# A limit that suits quick tests may be too short for their imports.
+SECONDS_TO_LOAD = max(JOB["timeout"], 120)
 Wrapper = Generator[None, Any, None]
 
 
@@ -74,7 +76,7 @@ class _Suite:
             return CollectReport(collector.nodeid, "passed", None, [])
         journal.current = collector.nodeid
         journal.write("loading", id=collector.nodeid)
-        journal.watch(JOB["timeout"])
+        journal.watch(SECONDS_TO_LOAD)
         return None
 
     def pytest_exception_interact(self, node: Any, call: Any, report: Any) -> None:
@@ -167,7 +169,7 @@ class _Suite:
         journal.write("finished", settings=settings)
 
     def pytest_unconfigure(self) -> None:
-        journal.watch(SECONDS_TO_EXIT if JOB["timeout"] > SECONDS_TO_EXIT else JOB["timeout"])
+        journal.watch(SECONDS_TO_EXIT)
 
 
 def _skipped(report: Any) -> dict[str, Any]:
@@ -196,5 +198,5 @@ def pytest_configure(config: Any) -> None:
 
 journal = _Journal()
 journal.write("loading", id=SESSION)
-journal.watch(JOB["timeout"])
+journal.watch(SECONDS_TO_LOAD)
 deprecations.watch(lambda **fields: journal.write("warned", id=journal.current, **fields))
