@@ -120,7 +120,7 @@ def site(tmp_path_factory, warm):
 def test_a_release_that_failed_to_build_gets_no_figure_and_is_told_once(site, open_file):
     page = open_file(site / "index.html")
     expect(page.locator("#standing")).to_contain_text("Nothing is known of jax 0.8.0")
-    assert page.locator("body").inner_text().count("a-package-that-is-not-there") >= 1
+    expect(page.locator("#errors")).to_contain_text("a-package-that-is-not-there")
     expect(page.locator("#verdict li, #verdict .gap")).to_have_count(1)
     expect(page.locator("#opening h2")).to_have_text(
         ["Alive when last run 1", "Gone when last run 1", "Not yet observed"]

@@ -7,9 +7,9 @@ from harness.corpus.case import Role, Signature
 from harness.expectations.bug_history import BugHistory
 from harness.reports.bug_history import tell_scenario
 from harness.reports.page.catalog import Bug
-from harness.reports.page.messages import tell_signature, whole_message
+from harness.reports.page.messages import leak_in, tell_signature, whole_message
 from harness.reports.page.programs import DiffLine
-from harness.reports.wording import join
+from harness.reports.wording import first_line, join
 from harness.results.model import Result
 from harness.results.storage import RecordedFailure
 from harness.verdict.status import Status
@@ -81,5 +81,8 @@ def _shown(bug: Bug, failure: Result | RecordedFailure, run: str) -> Symptom:
     names = dict.fromkeys([*bug.history.packages, bug.history.library, "jax"])
     versions = join([f"{n} {failure.packages[n]}" for n in names if n in failure.packages])
     message = whole_message(failure.detail, failure.output)
+    if leak_in(failure.detail, failure.output):
+        # The summary lacks the words that people search for.
+        message = f"{first_line(failure.detail)}\n\n{message}"
     origin = f"{run}, on {versions}" if versions else run
     return Symptom(failure.scenario, message, failure.output, origin)

@@ -23,7 +23,7 @@ from harness.reports.page.row_summaries import summarize_scenario
 from harness.reports.page.template_cache import TemplateCache
 from harness.reports.run.grid import ScenarioRow, release_of
 from harness.reports.run.news import NewsItem, change_items, news_items
-from harness.reports.run.overview import overview_in_progress, overview_of
+from harness.reports.run.overview import Problem, overview_in_progress, overview_of
 from harness.results.model import Key, Result, Run
 from harness.verdict.status import GRAVEST_FIRST, Status
 
@@ -95,6 +95,17 @@ def _marks(results: Sequence[Result], changed: set[Key]) -> list[str]:
     return marks
 
 
+def _once_a_column(problems: Sequence[Problem], run: Run) -> list[Problem]:
+    """A release on which nothing ran is one problem, though each environment words it otherwise."""
+    ran = {result.column for result in run.results if result.status.ran}
+    merged: dict[object, Problem] = {}
+    for problem in sorted(problems, key=lambda each: -len(each.results)):
+        columns = frozenset(result.column for result in problem.results)
+        key = problem.reason if columns & ran else columns
+        merged.setdefault(key, Problem(problem.reason, [])).results.extend(problem.results)
+    return list(merged.values())
+
+
 def _usual_failure(scenario: ScenarioRow) -> str:
     failures = Counter(
         wording.first_line(result.detail, 140)
@@ -143,6 +154,7 @@ TEMPLATES.globals.update(
     is_release=release_of,
     is_link=WEB_LINK.fullmatch,
     summarize_scenario=summarize_scenario,
+    once_a_column=_once_a_column,
     usual_failure=_usual_failure,
     cell_link=_cell_link,
     link_label=_link_label,

@@ -81,6 +81,13 @@ def test_a_headline_gives_no_all_clear_for_what_did_not_run():
     assert headline("passed", "passed").startswith("0 of 2 known bugs are alive")
 
 
+def test_a_release_that_fails_in_several_words_is_one_error():
+    errors = [result("error", case=n, column="latest", detail=f"no wheel for {n}") for n in "abc"]
+    page = render_site(run_of(result(), result("error", case="b", detail="no disk"), *errors))
+    shown = re.findall(r"(\d) results?\s+on (\S+)</a>", page["index.html"])
+    assert sorted(shown) == [("1", "0.7.2"), ("3", "latest")]
+
+
 def test_earlier_pages_go_and_a_users_files_stay(tmp_path):
     def write(*ids, **options):
         run = run_of(*(on("1.0", "reproduced", case=id) for id in ids))
