@@ -160,15 +160,13 @@ def _is_comparable(
     for axis, word in THIS_SYSTEM._asdict().items():
         if axis in named and getattr(observation.where.system, axis) != word:
             return False
+    if observation.statuses[name] is not Status.MASKED:
+        return True
     whens = [
         when for each in history.scenario(name).controls for when in history.whens.get(each, [])
     ]
-    is_masked = observation.statuses[name] is Status.MASKED
-    return not (
-        is_masked
-        and _any_holds(
-            whens, AskedVersions(observation.versions, backend=observation.where.backend)
-        )
+    return not _any_holds(
+        whens, AskedVersions(observation.versions, backend=observation.where.backend)
     )
 
 
