@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from harness.expectations.defects import defects_among
 from harness.reports.page.catalog import Bug, Catalog, Standing, known_among
 from harness.reports.wording import count, join
 
@@ -74,6 +75,8 @@ def groups_of(catalog: Catalog) -> list[Group]:
         titles[Standing.UNDECIDED] = "Undecided when last run"
         titles[Standing.GONE] = "Gone when last run"
     groups: list[Group] = []
+    # A cause counts in the first group that has it, so that the groups add up to the whole.
+    above: list[Bug] = []
     for standing, title in titles.items():
         if not (bugs := catalog.standing(standing)):
             continue
@@ -83,13 +86,15 @@ def groups_of(catalog: Catalog) -> list[Group]:
         elif not groups:
             shown = ([bug for bug in bugs if bug.leads] or bugs)[:SHORT_LIST]
         folded = [bug for bug in bugs if bug not in shown]
-        known = None if standing is Standing.UNOBSERVED else known_among(bugs)
-        groups.append(Group(standing, title, known, shown, folded, _rest(shown, folded)))
+        added = known_among([*above, *bugs]) - known_among(above)
+        known = None if standing is Standing.UNOBSERVED else added
+        groups.append(Group(standing, title, known, shown, folded, _rest(above, shown, folded)))
+        above += bugs
     return groups
 
 
-def _rest(shown: list[Bug], folded: list[Bug]) -> str:
-    causes = {bug.history.cause for bug in shown}
+def _rest(above: list[Bug], shown: list[Bug], folded: list[Bug]) -> str:
+    causes = defects_among(bug.history for bug in [*above, *shown] if bug.is_known)
     triggers: Counter[str] = Counter()
     for bug in folded:
         if bug.is_known and bug.history.is_defect and bug.history.cause not in causes:

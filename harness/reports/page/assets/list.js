@@ -9,14 +9,16 @@ function itemOf({ row, why }) {
   return item;
 }
 
-function groupOf(title, found, first) {
+// A cause that the groups `above` have counted is not counted again.
+function groupOf(title, found, first, above = []) {
+  const added = (some) => knownAmong([...above, ...some]) - knownAmong(above);
   const list = element("ul", { className: "bugs" }, found.slice(0, first).map(itemOf));
-  const known = knownAmong(found);
+  const known = added(found);
   const heading = element("h2", {}, title, " ", known > 0 && element("span", { className: "number" }, `${known}`));
   const more = element("button", { type: "button" });
   const update = () => {
     const drawn = list.childElementCount;
-    const left = known - knownAmong(found.slice(0, drawn));
+    const left = known - added(found.slice(0, drawn));
     more.textContent = left ? `Show ${left}${drawn ? " more" : ""}` : `Show ${counted(found.length - drawn, "case")}, not counted`;
     more.hidden = drawn >= found.length;
   };
@@ -33,9 +35,10 @@ function groupOf(title, found, first) {
 // With no selection, the list is the one that the page came with.
 function showList(selection) {
   const groups = (selection?.groups ?? []).map(({ title, found, isMinor }, place) => {
-    if (selection.isNarrowed || found.length <= 3) return groupOf(title || "Best match first", found, SHORT_LIST);
+    const above = selection.groups.slice(0, place).flatMap((group) => group.found);
+    if (selection.isNarrowed || found.length <= 3) return groupOf(title || "Best match first", found, SHORT_LIST, above);
     const leading = title ? found.filter(({ row }) => row.leads).length : 0;
-    return groupOf(title || "Most important first", found, place || isMinor ? 0 : Math.min(leading || SHORT_LIST, SHORT_LIST));
+    return groupOf(title || "Most important first", found, place || isMinor ? 0 : Math.min(leading || SHORT_LIST, SHORT_LIST), above);
   });
   document.getElementById("found").replaceChildren(...groups);
   document.getElementById("found").hidden = !selection;

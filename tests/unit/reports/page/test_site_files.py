@@ -6,8 +6,8 @@ from functools import cache
 from posixpath import dirname, join, normpath
 from xml.etree import ElementTree
 
-from harness.reports.page.catalog import Catalog
-from harness.reports.page.headline import headline_of
+from harness.reports.page.catalog import Catalog, known_among
+from harness.reports.page.headline import groups_of, headline_of
 from harness.reports.page.site import render_site
 from harness.reports.publish import tell_taken, write_reports
 from harness.results.model import CaseInfo
@@ -79,6 +79,11 @@ def test_a_headline_gives_no_all_clear_for_what_did_not_run():
     assert headline("passed", "error").endswith("but 1 of 2 is undecided")
     assert headline("reproduced", "error").startswith("At least 1 of 2 known bugs is alive")
     assert headline("passed", "passed").startswith("0 of 2 known bugs are alive")
+
+
+def test_the_groups_add_up_to_the_one_count():
+    catalog = Catalog(SNAPSHOT)
+    assert sum(group.known or 0 for group in groups_of(catalog)) == known_among(catalog.bugs)
 
 
 def test_a_release_that_fails_in_several_words_is_one_error():
