@@ -94,7 +94,8 @@ def reduce(session: Session, case: Case, options: ReduceOptions) -> Reduction:
 
     # Trials that are timed must not compete.
     at_once = 1 if options.comparing.by == TIME else session.options.workers or usable_cores()
-    fewest = lines_in(case.source)
+    # A test's script holds its conftest.py and helpers too.
+    fewest = original = lines_in(formatted(trials.script) if case.search_path else case.source)
     try:
         for better in shrink(trials.script, first_showing, at_once):
             found.append(better)
@@ -108,7 +109,7 @@ def reduce(session: Session, case: Case, options: ReduceOptions) -> Reduction:
         # The best so far still needs its header, and its last runs.
         session.supervisor.stop.clear()
     source = trials.confirmed(bug, found)
-    lines = lines_in(case.source), lines_in(source)
+    lines = original, lines_in(source)
     return Reduction(
         source,
         bug.signature,
