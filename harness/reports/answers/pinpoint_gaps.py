@@ -50,7 +50,10 @@ def describe_gap(found: Pinpointed, gap: Gap, detail: str) -> str:
         case Gap.ONLY_HARMLESS_CAUSES:
             return "The first computations that differ do not reach the results; later ones may."
         case Gap.LOOPS_UNFINISHED:
-            return "It looks like rounding, but not every step of a loop was compared, for want of time or of a counterpart."
+            return (
+                "It looks like rounding, but not every step of a loop was compared, "
+                "for want of time or of a counterpart."
+            )
         case Gap.NO_REFERENCE:
             return "No reference tells which side is right: each may be, by its own definition."
         case Gap.AT_A_KINK:
