@@ -29,7 +29,7 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-python@v6
+    - uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
       id: python
       with:
         python-version: "3.12"
@@ -41,7 +41,7 @@ runs:
       run: |
         "$PYTHON" -m venv "$RUNNER_TEMP/jaxbugs"
         "$RUNNER_TEMP/jaxbugs/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
-    - uses: actions/cache/restore@v5
+    - uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       id: cache
       with:
         path: ${{ runner.temp }}/jaxbugs-cache
@@ -92,7 +92,7 @@ runs:
         echo "verdict=$verdict" >> "$GITHUB_OUTPUT"
         exit "$code"
     # actions/cache alone would save nothing after a failed gate, which is when the next run is due.
-    - uses: actions/cache/save@v5
+    - uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       if: ${{ !cancelled() }}
       with:
         path: ${{ runner.temp }}/jaxbugs-cache

@@ -69,12 +69,13 @@ def coverage(session: nox.Session) -> None:
 
 @nox.session
 def lint(session: nox.Session) -> None:
-    """Check style, types and layers, every case, and the locks."""
+    """Check style, types and layers, the workflows, every case, and the locks."""
     install(session, "lint")
     session.run("ruff", "check")
     session.run("ruff", "format", "--check")
     session.run("mypy")
     session.run("lint-imports")
+    session.run("zizmor", "--offline", "--quiet", "--strict-collection", "action.yml", ".github")
     session.run("jaxbugs", "lint")
 
 

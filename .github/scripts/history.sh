@@ -6,6 +6,9 @@ action=${1:?give fetch or push}
 folder=${2:?give the history folder}
 branch=refs/heads/${3:-nightly-history}
 
+# A job that installs packages keeps no token in its checkout, and gives GH_TOKEN to this step alone.
+git() { command git -c 'credential.helper=!gh auth git-credential' "$@"; }
+
 # A remote that cannot be reached stops the script here, rather than passing for a first run.
 listing=$(git ls-remote origin "$branch")
 tip=

@@ -26,14 +26,14 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16]
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
         with:
           python-version: "3.13"
       # The oldest locks take their jaxlib from conda-forge.
-      - uses: mamba-org/setup-micromamba@v3
+      - uses: mamba-org/setup-micromamba@d7c9bd84e824b79d2af72a2d4196c7f4300d3476 # v3.0.0
         with:
           init-shell: none
       - run: python -m pip install .
@@ -42,7 +42,7 @@ jobs:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
         # News (1) and errors (3) are for the merged report to judge.
         run: jaxbugs run --profile nightly --fresh --shard "$SHARD" --out "parts/cpu-${SHARD%/*}" || [[ $? == [13] ]]
-      - uses: actions/upload-artifact@v7
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         if: ${{ !cancelled() }}
         with:
           name: part-cpu-${{ matrix.shard }}
@@ -55,18 +55,22 @@ jobs:
     permissions:
       contents: read
     steps:
-      - uses: actions/checkout@v7
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
         with:
           python-version: "3.12"
       - name: Fetch what earlier nights measured
+        env:
+          GH_TOKEN: ${{ github.token }}
         run: .github/scripts/history.sh fetch libraries/measured nightly-libraries
       - run: python -m pip install nox uv
       - name: Measure the new releases
         # What is left unmeasured (3) is for the next night.
         run: nox -s libraries -- --budget 14400 | tee -a "$GITHUB_STEP_SUMMARY"
         continue-on-error: true
-      - uses: actions/upload-artifact@v7
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: libraries
           path: libraries/measured
@@ -82,10 +86,10 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
         with:
           python-version: "3.13"
       - run: python -m pip install .
@@ -94,7 +98,7 @@ jobs:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
         # A break (1) and a doubt (3) are for the page to show.
         run: jaxbugs downstream --to nightly --budget 14400 --shard "$SHARD" --out downstream || [[ $? == [13] ]]
-      - uses: actions/upload-artifact@v7
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         if: ${{ !cancelled() }}
         with:
           name: downstream-${{ matrix.shard }}
@@ -113,24 +117,26 @@ jobs:
     outputs:
       exit-code: ${{ steps.merge.outputs.exit-code }}
     steps:
-      - uses: actions/checkout@v7
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
         with:
           python-version: "3.13"
       - run: python -m pip install .
-      - uses: actions/download-artifact@v8
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           pattern: part-*
           path: parts
           merge-multiple: true
-      - uses: actions/download-artifact@v8
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         if: needs.libraries.result == 'success'
         with:
           name: libraries
           path: libraries/measured
       # Or else a lost shard would leave the checkout's old answers on the page.
       - run: rm -f libraries/downstream/*.json
-      - uses: actions/download-artifact@v8
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           pattern: downstream-*
           path: libraries/downstream
@@ -147,6 +153,8 @@ jobs:
             --created ">=$since" --limit 1 --json databaseId --jq '.[].databaseId')
           if [[ -n $id ]]; then gh run download "$id" --name part-gpu --dir parts; fi
       - name: Fetch the history
+        env:
+          GH_TOKEN: ${{ github.token }}
         run: .github/scripts/history.sh fetch history
       - name: Merge the parts
         id: merge
@@ -158,7 +166,7 @@ jobs:
           [[ $code == [013] ]]
           cat site/summary.md >> "$GITHUB_STEP_SUMMARY"
           echo "exit-code=$code" >> "$GITHUB_OUTPUT"
-      - uses: actions/upload-artifact@v7
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: report
           path: |
@@ -175,8 +183,10 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v7
-      - uses: actions/download-artifact@v8
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: true # for the push
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           name: report
       - name: Keep the history
@@ -190,8 +200,10 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v7
-      - uses: actions/download-artifact@v8
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: true # for the push
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           name: libraries
           path: measured
@@ -207,8 +219,10 @@ jobs:
       contents: write
       pages: write
     steps:
-      - uses: actions/checkout@v7
-      - uses: actions/download-artifact@v8
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: true # for the push
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           name: report
       - name: Publish the page
@@ -226,10 +240,10 @@ jobs:
       contents: read
       issues: write
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v8
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           name: report
       - name: Update the tracking issue
