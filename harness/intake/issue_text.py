@@ -26,7 +26,9 @@ _LIBRARY_VARIABLE = re.compile(r"(JAX|XLA|EQX|TF|FLAX|NUMPYRO|JAXTYPING|OMP)_\w+
 _MACHINE_VARIABLE = re.compile(r".*(PATH|HOME|_DIR|TOKEN|_KEY)|(CUDA|LD|DYLD)_.*|JAX_PLATFORM.*")
 _EXCEPTION = re.compile(
     # A line with just "Error:" is the reporter's heading.
-    r"^(?!Error:? *$)(?:E +)?(?:\w+\.)*"
+    r"^(?!Error:? *$)(?:E +)?"
+    # JAX wraps an error in a class whose only job is to carry another stack.
+    r"(?:[\w.]*(?:JaxStackTraceBeforeTransformation|UnfilteredStackTrace): )?(?:\w+\.)*"
     r"((?:[A-Z]\w*)?(?:Error|Exception|Warning))(?::|$| +Traceback)",
     re.MULTILINE,
 )

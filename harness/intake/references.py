@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from harness.corpus.names import mentioned
 from harness.corpus.script import imported_modules
@@ -184,6 +185,24 @@ def widened(code: str) -> str:
     """The program with float64 for each narrower dtype that it names. It needs `X64` too."""
     code = re.sub(r"\bb?float(16|32)\b", "float64", code)
     return re.sub(r"\bcomplex64\b", "complex128", code)
+
+
+def compares_with_a_rounded_number(code: str) -> bool:
+    """Whether a default tolerance holds a value to more digits than a number like 2.079 has."""
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("close"):
+            has_tolerance = node.args[2:] or any("tol" in (k.arg or "") for k in node.keywords)
+            if not has_tolerance and any(map(_looks_rounded, node.args)):
+                return True
+    return False
+
+
+def _looks_rounded(node: ast.expr) -> bool:
+    text = ast.unparse(node).removeprefix("-")
+    if not re.fullmatch(r"\d+\.\d+", text):
+        return False
+    # Two digits are rarely a rounding, six meet the tolerance, and a number like 0.125 is exact.
+    return 3 <= len(text.replace(".", "").strip("0")) <= 5 and Decimal(text) != float(text)
 
 
 def loosened(code: str) -> str:

@@ -12,6 +12,7 @@ from harness.intake.references import (
     NO_JIT,
     X64,
     checks_a_slope_at_a_kink,
+    compares_with_a_rounded_number,
     loosened,
     may_be_reordered,
     wholly_on_numpy,
@@ -57,7 +58,7 @@ def _about_its_own_check(runner: Runner, found: Reproduction) -> Refusal | None:
         return Refusal(Reason.FAILS_WITHOUT_JAX, detail=run.outcome.detail.rstrip("."))
     # Which exit code means the bug is our guess, unless it printed what the report shows.
     is_guessed = run.fails_by_exit_code and not run.oracles.shows_only_what_is_reported
-    if is_guessed or checks_a_slope_at_a_kink(run.code):
+    if is_guessed or checks_a_slope_at_a_kink(run.code) or compares_with_a_rounded_number(run.code):
         return Refusal(Reason.CHECK_UNCONFIRMED, detail=run.outcome.detail.rstrip("."))
     return None
 

@@ -97,3 +97,15 @@ def test_variables_come_from_commands_but_not_those_of_the_reporters_machine():
     text = f"{SPELLINGS[0]}\n```sh\n{shell}\n```\n`EQX_ON_ERROR=nan`, `N=3`, `JAX_PLATFORMS=cuda`"
     wanted = {"XLA_FLAGS": "--a=1 --b", "MODE": "fast", "EQX_ON_ERROR": "nan"}
     assert read_issue("issue.md", text).variables == wanted
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        "jax._src.source_info_util.JaxStackTraceBeforeTransformation",
+        "jax._src.traceback_util.UnfilteredStackTrace",
+    ],
+)
+def test_an_error_is_read_from_inside_jaxs_wrapper(wrapper):
+    text = f"# A title\n{SPELLINGS[0]}\n```\n{wrapper}: TypeError: a bad slice\n```"
+    assert read_issue("issue.md", text).exceptions == ("TypeError",)

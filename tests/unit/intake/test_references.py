@@ -4,6 +4,7 @@ import pytest
 
 from harness.intake.observations import Value
 from harness.intake.references import (
+    compares_with_a_rounded_number,
     loosened,
     may_be_reordered,
     on_numpy,
@@ -71,3 +72,20 @@ def test_jit_may_change_a_result_that_overflows_or_has_extreme_numbers():
     assert may_be_reordered("jit(f)(1e25)", right("0"))
     assert not may_be_reordered("jit(f)(2.0)", right("nan"))
     assert not may_be_reordered("f(1e25)", right("inf"))
+
+
+@pytest.mark.parametrize(
+    ("check", "is_rounded"),
+    [
+        ("assert jnp.isclose(f(x), 2.079)", True),
+        ("np.testing.assert_allclose(-0.693, f(x))", True),
+        ("assert jnp.isclose(f(x), 2.079, atol=1e-3)", False),
+        ("assert jnp.isclose(f(x), 2.079, 1e-3)", False),
+        ("assert jnp.isclose(f(x), 2.0794415)", False),
+        ("assert jnp.isclose(f(2.079), 0.125)", False),
+        ("assert jnp.isclose(f(x), 0.1)", False),
+        ("file.close()", False),
+    ],
+)
+def test_a_rounded_number_cannot_meet_a_default_tolerance(check, is_rounded):
+    assert compares_with_a_rounded_number(check) is is_rounded
