@@ -19,6 +19,10 @@ profiles:
   full:
     jax: [0.4.13, 0.4.34, 0.5.3, 0.6.2, 0.7.2, 0.8.3, 0.9.2, 0.10.2, 0.11.2, latest, reported, own]
 
+  # What one GPU gets through in a night, a scenario at a time.
+  gpu:
+    jax: [0.4.34, 0.7.2, latest]
+
   # `full`, and what is not released yet.
   nightly:
     jax:
@@ -37,6 +41,8 @@ profiles:
       - name: nightly
         jax: latest
         pre: true
+        # Its index may not say which Pythons a build needs.
+        python: "3.12"
         index: https://us-python.pkg.dev/ml-oss-artifacts-published/jax-public-nightly-artifacts-registry/simple/
       - name: equinox-main
         jax: latest

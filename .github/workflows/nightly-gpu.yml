@@ -33,7 +33,15 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install --force-reinstall .
       - name: Run on the GPU
-        run: jaxbugs run --profile nightly --fresh --backend gpu --out parts/gpu || [[ $? == [13] ]]
+        # A job that times out is cancelled, and uploads nothing.
+        timeout-minutes: 310
+        env:
+          LIMIT: 300m
+        # At the limit jaxbugs writes what it has, marked partial (130). That, news (1) and
+        # errors (3) are for the merged report to judge.
+        run: |
+          timeout --foreground --preserve-status "$LIMIT" \
+            jaxbugs run --profile gpu --fresh --backend gpu --out parts/gpu || [[ $? =~ ^(1|3|130)$ ]]
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         if: ${{ !cancelled() }}
         with:

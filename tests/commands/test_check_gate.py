@@ -250,20 +250,27 @@ def test_the_bundled_cases_join_ones_own_only_when_asked(project):
     assert "tool_1_old" in both and "jax_13369" in both
 
 
-def test_the_actions_steps_gate_a_shallow_clone(project, checkout, tmp_path):
+def test_the_actions_steps_blame_a_pull_request_only_for_its_own(project, checkout, tmp_path):
     steps = yaml.safe_load((REPOSITORY / "action.yml").read_text())["runs"]["steps"]
     assert not any("${{" in step.get("run", "") for step in steps), "pass values through env"
-    base = git(checkout, "rev-parse", "HEAD")
+    stale = git(checkout, "rev-parse", "HEAD")
+    git(checkout, "switch", "--create", "change")
+    (checkout / "notes.txt").touch()
+    head = commit_all(checkout)
+    git(checkout, "switch", "main")
     (checkout / "code.py").write_text(REVERTED)
-    commit_all(checkout)
+    tip = commit_all(checkout)
+    git(checkout, "switch", "--create", "merge")
+    git(checkout, "merge", "--no-edit", "change")
     git(project.folder, "clone", "--depth=1", checkout.as_uri(), "pull request")
     program = project.write("jaxbugs/bin/jaxbugs", f'#!/bin/sh\n"{sys.executable}" -m harness "$@"')
     program.chmod(0o755)
     output, summary = tmp_path / "output", tmp_path / "summary"
     env = project.env | {"RUNNER_TEMP": str(project.folder), "PROJECT": "pull request", "JAX": ""}
-    env |= {"CASES": "tool_1_*\n", "PACKAGES": ""}
-    env |= {"BASE": base, "GITHUB_OUTPUT": str(output), "GITHUB_STEP_SUMMARY": str(summary)}
+    env |= {"CASES": "tool_1_*\n", "PACKAGES": "", "EVENT_HEAD": head}
+    env |= {"GITHUB_OUTPUT": str(output), "GITHUB_STEP_SUMMARY": str(summary)}
+    env |= {"BASE": stale, "EVENT_BASE": stale}
     run_step(steps, "Fetch the base", project.folder, env)
-    run_step(steps, "Run the gate", project.folder, env, code=1)
-    assert output.read_text() == f"base={base}\nverdict=regressed\n"
-    assert "check: regressed" in summary.read_text() and "tool_1_old" in summary.read_text()
+    run_step(steps, "Run the gate", project.folder, env | {"BASE": tip})
+    assert output.read_text() == f"base={tip}\nverdict=no regression\n"
+    assert "check: no regression" in summary.read_text()

@@ -7,9 +7,12 @@ import sys
 import pytest
 import yaml
 
+from harness.reports.page import site
+
 from support import workflow_steps
 from support.local_index import LocalIndex
 from support.nights import JOBS, Nights
+from support.paths import REPOSITORY
 from support.project import by, commit_all, write_checkout
 
 SCENARIOS = {
@@ -90,12 +93,15 @@ def test_nights_follow_a_nightly_index_and_a_branch(project, nightlies, tmp_path
 
 def test_three_nights_from_the_shards_to_the_page_and_the_issue(project):
     project.write("matrix.yaml", "jax: latest\nprofiles: {nightly: {jax: [0.5.0, 0.6.0, latest]}}")
-    project.case("lib_1_bug", SCENARIOS, CODE, dependencies=["jax", "lib"])
+    issue = 'issue = "https://example.invalid/1"'
+    project.case("lib_1_bug", SCENARIOS, CODE, dependencies=["jax", "lib"], table=issue)
     calm = "import jax\ndef test_a(): assert not hasattr(jax, 'FIXED'), 'new'"
     project.case("jax_2_calm", {"test_a": 'role = "bug"'}, calm)
     nights = Nights(project)
     assert (nights.run(shards=2), nights.issue_calls()) == (0, [])
     assert "no news" in nights.published("badge.svg")
+    for place in site.PLACES:
+        assert list((nights.hub / "site").glob(place)), place
 
     project.index.publish_jax("0.8.0", "2025-10-01", "FIXED = True")
     assert nights.run(shards=7, lost=7) == 1
@@ -109,3 +115,31 @@ def test_three_nights_from_the_shards_to_the_page_and_the_issue(project):
 
     (project.folder / "site/index.html").write_text("A later page")
     nights.step("pages", "Publish the page", code=1, STALE="1", PAGES_PATIENCE_SECONDS="0")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the step needs GNU timeout")
+def test_a_gpu_night_that_runs_out_of_time_keeps_what_it_has(project, tmp_path):
+    workflow = yaml.safe_load((REPOSITORY / ".github/workflows/nightly-gpu.yml").read_text())
+    job = workflow["jobs"]["gpu"]
+    [step] = [each for each in job["steps"] if each.get("name") == "Run on the GPU"]
+    assert int(step["env"]["LIMIT"][:-1]) < step["timeout-minutes"] < job["timeout-minutes"]
+
+    project.write("matrix.yaml", "jax: latest\nprofiles: {gpu: {jax: [0.5.0]}}")
+    project.program("nvidia-smi", "echo '0, GPU-ok, Test GPU, 550.54, 8.0'")
+    del project.env["CUDA_VISIBLE_DEVICES"]
+    timer, ran = tmp_path / "timer", tmp_path / "ran"
+    project.program("jaxbugs", f'echo $PPID > "{timer}"; exec "{sys.executable}" -m harness "$@"')
+    # Whichever runs second rings the alarm of `timeout`, so the test waits for no clock.
+    code = f"""
+        import os, signal, time, jax
+        def test_a():
+            if os.path.exists({str(ran)!r}):
+                os.kill(int(open({str(timer)!r}).read()), signal.SIGALRM)
+                time.sleep(60)
+            os.mkdir({str(ran)!r})
+        def test_b(): test_a()
+    """
+    project.case("x_1", dict.fromkeys(["test_a", "test_b"], 'role = "bug"'), code)
+    workflow_steps.run_step([step], step["name"], project.folder, project.env | step["env"])
+    run = json.loads((project.folder / "parts/gpu/results.json").read_text())
+    assert run["partial"] and [r["status"] for r in run["results"]].count("passed") == 1

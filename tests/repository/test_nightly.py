@@ -11,13 +11,13 @@ def test_the_report_waits_for_no_gpu():
     assert {job["runs-on"] for job in JOBS.values()} == {"ubuntu-latest"}
 
 
-def test_the_nightly_profile_holds_the_full_one():
+def test_the_nightly_profile_holds_the_full_one_and_that_of_the_gpu():
     matrix = load_matrix(REPOSITORY / "matrix.yaml")
-    full, nightly = (
+    gpu, full, nightly = (
         {(entry.name, entry.jax, entry.cases) for entry in matrix.profile(name).entries}
-        for name in ("full", "nightly")
+        for name in ("gpu", "full", "nightly")
     )
-    assert full < nightly
+    assert gpu < full < nightly
 
 
 def test_a_branch_column_runs_every_case_that_depends_on_its_package():
