@@ -10,9 +10,10 @@ import random
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness.expectations.libraries.measured import State
+from harness.expectations.libraries.measured import JaxRelease, State
 from harness.expectations.libraries.table import LibraryTable, Row
 from harness.workflows.libraries.programs import Program, load_programs
 
@@ -50,6 +51,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=40)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--python", default=f"python{table.jax.python}")
     options = parser.parse_args()
     inferred = [
@@ -60,8 +62,9 @@ def main() -> None:
         if column.version not in row.release.runs
         and all(row.cell(part, column.version) for part in row.release.parts)
     ]
-    right = 0
-    for row, column in random.Random(options.seed).sample(inferred, options.pairs):
+
+    def is_right(pair: tuple[Row, JaxRelease]) -> bool:
+        row, column = pair
         library = row.library.name
         pins = [f"{library}=={row.release.version}", f"jax[cpu]=={column.version}", *column.needs]
         cells = (row.cell(part, column.version) for part in row.release.parts)
@@ -70,10 +73,13 @@ def main() -> None:
             found = states_by_pip(options.python, pins, programs[library], row)
         except subprocess.TimeoutExpired:
             found = {}
-        right += found == said
         by_pip = ", ".join(found.values()) or "pip did not end"
         verdict = "right" if found == said else f"WRONG (by pip: {by_pip})"
         print(f"{' '.join(pins)}: {', '.join(said.values())}: {verdict}", flush=True)
+        return found == said
+
+    with ThreadPoolExecutor(options.jobs) as pool:
+        right = sum(pool.map(is_right, random.Random(options.seed).sample(inferred, options.pairs)))
     print(f"The table is right in {right} of {options.pairs}, of {len(inferred):,} inferred pairs.")
 
 

@@ -51,6 +51,9 @@ class BugHistory:
         own = self.info.project.replace("_", "-")
         if own in had or (own and any(own in when.packages for when in self.bug_whens)):
             return own
+        # As the project orbax has the package orbax-checkpoint.
+        if own != "jax" and (parts := sorted(name for name in had if name.startswith(f"{own}-"))):
+            return parts[0]
         return "jax" if "jax" in had or not self.observations else ""
 
     @cached_property

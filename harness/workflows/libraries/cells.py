@@ -23,6 +23,9 @@ from harness.workflows.shared.session import Session
 # These may come from a busy machine, and say nothing of the pair.
 _DOUBTFUL = (Ending.SKIPPED, Ending.ERROR, Ending.TIMEOUT, Ending.MEMORY)
 
+# uv's words. Any other failure to install may be the network's, and says nothing.
+_BROKEN_WHEEL = "The wheel is invalid"
+
 
 @dataclass(frozen=True, eq=False)
 class Cell:
@@ -92,6 +95,10 @@ class CellRunner:
 def _tried(cell: Cell, finding: Finding) -> Tried:
     environment, program = finding.environment, cell.program
     doubts = [each.detail for each in finding.outcomes.values() if each.ending in _DOUBTFUL]
+    if doubts and _BROKEN_WHEEL in doubts[0]:
+        failure = Failure(State.DOES_NOT_INSTALL, shortened(doubts[0]))
+        parts = [program.parts[scenario.name] for scenario in finding.job.case.scenarios]
+        return Tried(cell, dict.fromkeys(parts, failure))
     if doubts or not environment or len(finding.outcomes) < len(finding.job.case.scenarios):
         return Tried(cell, problem=doubts[0] if doubts else "it was interrupted")
     failures = {
