@@ -60,7 +60,7 @@ def test_a_wrong_release_with_its_line_remedy_and_reproducer():
     assert "fails on jax 0.10.2 and passes on 0.7.2" in Answer(pinpointed, {}).as_markdown()
 
 
-@pytest.mark.parametrize("conclusion", set(Conclusion) - {Conclusion.COMPUTATION})
+@pytest.mark.parametrize("conclusion", sorted(set(Conclusion) - {Conclusion.COMPUTATION}))
 def test_only_a_computation_can_be_wrong_on_a_release(conclusion):
     assert found(conclusion, cause=replace(CAUSE, wrong=1)).wrong_on is None
 
