@@ -40,7 +40,8 @@ def command(patterns: tuple[str, ...], bundled: bool, as_json: bool) -> None:
     for case in cases:
         tags = f" [{', '.join(case.tags)}]" if case.tags else ""
         line = f"{case.id:{width}}  {case.title}{tags}"
-        line += f" ({tell(histories[case.id])})" if histories[case.id].observations else ""
+        history = histories[case.id]
+        line += f" ({tell(history)})" if history.observations or history.awaits_a_gpu else ""
         if case.rating != Rating():
             line += f" ({tell_rating(case.rating)})"
         say(one_line(line))

@@ -132,6 +132,13 @@ class When:
         return [one for clause in clauses if clause.name == name for one in clause.specifier]
 
     @property
+    def needs_a_gpu(self) -> bool:
+        return any(
+            clause.name == BACKEND and not clause.holds(Coordinates({}, backend="cpu"))
+            for clause in self.clauses
+        )
+
+    @property
     def names(self) -> set[str]:
         return {clause.name for clause in self.clauses}
 

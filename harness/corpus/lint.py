@@ -72,7 +72,8 @@ def _header_problems(case: Case, header: Fields) -> Iterator[tuple[Fields, str]]
         own, name = table["scenarios"][scenario.name], scenario.name
         if Role.CONTROL in roles and not scenario.controls:
             yield own["controls"], f"no control vouches for {name}; name one in `controls`."
-        if not scenario.known_failures:
+        # A signature must be observed, and whoever writes a GPU's case may have no GPU.
+        if not scenario.known_failures and not scenario.requires.needs_a_gpu:
             yield own, f"{name} has no signature; run it where it fails, then `jaxbugs accept`."
         for field, rule in zip(own["known_failures"].items(), scenario.known_failures, strict=True):
             if broad := _bare_class(rule):

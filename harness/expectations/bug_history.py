@@ -90,6 +90,12 @@ class BugHistory:
         upstream = self.info.rating.upstream
         return upstream is None or upstream.is_defect
 
+    @cached_property
+    def awaits_a_gpu(self) -> bool:
+        """Whether only a GPU can show its bug, and none has: it is a report, not yet a fact."""
+        needs = {when_from(self.scenario(n).requires).needs_a_gpu for n in self.named(Role.BUG)}
+        return needs == {True} and not self.bug_whens
+
     def status_in(self, observation: Observation) -> Status:
         return roll_up(observation.statuses.get(name) for name in self.named(Role.BUG))
 

@@ -7,4 +7,4 @@ from harness.expectations.bug_history import BugHistory
 
 def defects_among(histories: Iterable[BugHistory]) -> set[str]:
     """The distinct defects that these cases show, each by the id of its first case."""
-    return {history.cause for history in histories if history.is_defect}
+    return {each.cause for each in histories if each.is_defect and not each.awaits_a_gpu}

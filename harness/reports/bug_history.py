@@ -34,6 +34,8 @@ def tell(history: BugHistory) -> str:
     seen = history.observations_that(Status.REPRODUCED)
     if not seen:
         spans = _spans(history, lambda observation: _verb(history.status_in(observation)))
+        if history.awaits_a_gpu and not spans:
+            return "not yet observed: it needs a GPU"
         return f"not seen in any run; {spans}" if spans else "no run is on record"
     return "; ".join(
         filter(None, [_where_seen(history, seen), _start(history, seen), tell_fix(history)])

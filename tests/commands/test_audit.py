@@ -88,7 +88,7 @@ def test_a_folder_is_audited_by_its_files_and_its_venv_against_our_corpus(projec
     answer = audit(".", code=1)
     assert answer["files"] == ["requirements.txt", ".venv/bin/python"]
     assert (answer["known"], answer["corpus"]) == (
-        len(HISTORIES),
+        sum(not history.awaits_a_gpu for history in HISTORIES.values()),
         {"bundled": True, "folder": None},
     )
     [yanked] = answer["yanked"]

@@ -90,6 +90,7 @@ def audit(
 ) -> Audit:
     """Holds the target's versions against every known bug. Nothing is run."""
     setup = target.setup
+    histories = [history for history in histories if not history.awaits_a_gpu]
     kept = [history for history in histories if history.info.id not in ignored]
     notes = [*_yanked(target, yanks or {}), *target.notes, *usage.unread]
     is_in_doubt = target.doubts or any(map(leaves_doubt, notes))

@@ -30,7 +30,8 @@ def known_cases(sides: Sides, found: Pinpointed, cause: Cause) -> list[str]:
             cause.is_derivative or "gradient" not in history.info.tags
         )
         lacks_devices = "multi-device" in history.info.tags and found.recorded[0].devices == 1
-        if shared and is_alike and not lacks_devices and applies(history, setups[0]):
+        can_show = not lacks_devices and not history.awaits_a_gpu
+        if shared and is_alike and can_show and applies(history, setups[0]):
             for bad in SIDES if cause.wrong is None else [cause.wrong]:
                 on_bad, on_good = (judge(history, setups[side]).answer for side in (bad, 1 - bad))
                 if on_bad is not Answer.CLEAR and on_good is not Answer.AFFECTED:
