@@ -187,12 +187,18 @@ class Examiner:
         unexplained = self._unexplained(pair)
         if not unexplained:
             return None
+        # What a loop is handed may differ by rounding, which a cancellation in it then magnifies.
+        alike = self._sides[1].with_inputs_of(pair[1], self._sides[0].inputs(pair[0]))
+        if alike != pair[1]:
+            return self._without_loops([pair[0], alike])
         outputs, references = self._both("outputs", pair), self._both("reference", pair)
         for i, j, where in unexplained:
             rights = references[0][i], references[1][j]
             if _have_other_meanings(*rights, where):
                 shown = differences(outputs[0][i], outputs[1][j], where)
-                return {**self._other_meaning(pair, (i, j)), "values": shown}
+                cause = self._other_meaning(pair, (i, j))
+                problem = "" if cause["operations"] else "no line of it differs by itself"
+                return {**cause, "values": shown, "problem": problem}
         for i, j, where in unexplained:
             values, right = (outputs[0][i], outputs[1][j]), references[0][i]
             wrong, where = _wrong_side(values, right, where)

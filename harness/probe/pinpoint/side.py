@@ -14,7 +14,7 @@ from .evaluating import Nudged, compiled, evaluate, evaluate_wide, float64
 from .graph import LOOPS, Graph, Scope, scan_parts, while_parts
 from .places import Place
 from .stepping import Stepper
-from .values import NOTHING, as_numpy, gaps, like
+from .values import NOTHING, as_numpy, error, gaps, is_close, like
 
 NUDGES = 6
 NUDGE_ULPS = 4
@@ -78,6 +78,19 @@ class Side:
     def inputs(self, number: int) -> list[Any]:
         subject = self._subjects[number]
         return list(map(as_numpy, [*subject.inputs, *subject.graph.constants.values()]))
+
+    def with_inputs_of(self, number: int, theirs: list[Any]) -> int:
+        """The subject with their input wherever its own differs by rounding, or else itself."""
+        subject = self._subjects[number]
+        inputs = list(subject.inputs)
+        for place, mine in enumerate(map(as_numpy, subject.inputs)):
+            twins = [x for x in theirs if x.dtype == mine.dtype and is_close(mine, x)]
+            nearest = min(twins, key=functools.partial(error, mine), default=mine)
+            if error(mine, nearest):
+                inputs[place] = nearest
+        if all(new is old for new, old in zip(inputs, subject.inputs)):
+            return number
+        return self._add(Subject(subject.graph, inputs, compiled(subject.graph)(*inputs)))
 
     def outputs(self, number: int) -> list[Any]:
         return self._subjects[number].outputs

@@ -177,7 +177,10 @@ def _cause_facts(found: Pinpointed, cause: Cause) -> Iterator[tuple[str, str]]:
     call = cause.call
     turn = f"call {cause.turns[1] + 1} of " if cause.turns else ""
     line = f" from {call.user.file}:{call.user.line}" if call.user else ""
-    steps = "".join(f", at step {step + 1} of a loop" for step in cause.steps)
+    loops = ["a loop", *["a loop in that"] * len(cause.steps)]
+    steps = "".join(
+        f", at step {n + 1} of {loop}" for n, loop in zip(cause.steps, loops, strict=False)
+    )
     yield "within", f"{turn}{call.name}{line}{steps}"
     if cause.operations:
         derivative = ", in the derivative of that line" if cause.is_derivative else ""
