@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import os
 import random
 import sys
@@ -52,9 +53,9 @@ class Unseeded:
         def noting(*args: Any, **named: Any) -> Any:
             is_new = all(each["source"] != source for each in self.found)
             if is_unseeded(*args, **named) and is_new:
-                place = place_in(current_frames(), self._root)
-                # Libraries take names for temporary files, and much else, by chance.
-                if place.user and not place.library:
+                # Only the caller counts: libraries, JAX too, take much by chance.
+                place = place_in(itertools.islice(current_frames(), 2), self._root)
+                if place.user:
                     self.found.append({"source": source, "at": place.user._asdict()})
             return function(*args, **named)
 

@@ -197,8 +197,9 @@ class Examiner:
             if _have_other_meanings(*rights, where):
                 shown = differences(outputs[0][i], outputs[1][j], where)
                 cause = self._other_meaning(pair, (i, j))
-                problem = "" if cause["operations"] else "no line of it differs by itself"
-                return {**cause, "values": shown, "problem": problem}
+                if not cause["operations"]:
+                    return {"values": shown, "problem": "no line of it differs by itself"}
+                return {**cause, "values": shown}
         for i, j, where in unexplained:
             values, right = (outputs[0][i], outputs[1][j]), references[0][i]
             wrong, where = _wrong_side(values, right, where)

@@ -12,6 +12,7 @@ def test_every_note_is_a_sentence(kind):
     assert note_text(Note(kind, "test_a", ["jax 0.5.0"], "KeyError: {0}")).endswith(".")
 
 
-@pytest.mark.parametrize("reason", [*Reason, *Mismatch])
+# A removal has words of its own, which tests/unit/workflows/add/test_compatibility.py checks.
+@pytest.mark.parametrize("reason", [r for r in (*Reason, *Mismatch) if r is not Reason.REMOVED])
 def test_every_refusal_has_words(reason):
     assert "{" not in refusal_text(Refusal(reason, "test_a", "KeyError: k"))
