@@ -1,5 +1,6 @@
 """The project's tasks. Each installs what it needs; arguments after `--` are passed on."""
 
+import os
 import shutil
 
 import nox
@@ -9,7 +10,8 @@ nox.options.reuse_existing_virtualenvs = True
 nox.options.sessions = ["lint", "tests"]
 
 PYPROJECT = nox.project.load_toml("pyproject.toml")
-PYTEST = ("pytest", "--numprocesses=auto", "--dist=worksteal")
+# One more than the cores, since many tests wait for a process or a timeout.
+PYTEST = ("pytest", f"--numprocesses={(os.cpu_count() or 1) + 1}", "--dist=worksteal")
 
 
 def install(session: nox.Session, *groups: str) -> None:

@@ -1,6 +1,7 @@
 import itertools
 from contextlib import closing
 
+import coverage
 import pytest
 from hypothesis import settings
 
@@ -60,3 +61,14 @@ def index(request):
 def project(tmp_path, index, warm):
     cache = index.cache if isinstance(index, SharingIndex) else None
     return Project(tmp_path, index, warm, cache)
+
+
+@pytest.fixture
+def unmeasured():
+    """Pauses coverage, for a test of size that reaches no new line and that it would slow most."""
+    measuring = coverage.Coverage.current()
+    if measuring:
+        measuring.stop()
+    yield
+    if measuring:
+        measuring.start()

@@ -136,8 +136,11 @@ def test_a_scenario_that_selects_the_cpu_is_skipped_on_the_gpu(project):
     on_cpu, code = f'{BUG}\nenv = {{ JAX_PLATFORMS = "cpu" }}', "import jax\ndef test_a(): pass"
     project.case("x_1", {"test_a": on_cpu}, code)
     project.case("x_2", {"test_a": on_cpu, "test_b": BUG}, f"{code}\ndef test_b(): pass")
-    results = project.run("--jax", "0.5.0", "--backend", "gpu", code=0)
-    assert statuses(results, "case", "scenario") == {
+    # As the README's first command runs: with no argument, on both backends.
+    project.write("matrix.yaml", "jax: [latest]\nbackends: [cpu, gpu]")
+    results = project.run(code=0)
+    assert {r["status"] for r in results if r["backend"] == "cpu"} == {"passed"}
+    assert statuses([r for r in results if r["backend"] == "gpu"], "case", "scenario") == {
         ("x_1", "test_a"): "skipped",
         ("x_2", "test_a"): "skipped",
         ("x_2", "test_b"): "passed",

@@ -332,6 +332,7 @@ def test_backticks_in_a_title_mark_code(visit: Visit) -> None:
         expect(title.locator("code")).to_have_text("<b>vmap</b>")
 
 
+@pytest.mark.usefixtures("unmeasured")
 def test_a_large_run_stays_small_and_keeps_its_news_whole(visit: Visit) -> None:
     run = generated_run(500, 24)
     failure = next(each for each in run.results if each.output)
