@@ -53,7 +53,12 @@ class Uv:
 
     def call(self, *arguments: str | Path, env: Mapping[str, str] | None = None) -> Finished:
         command = [find_uv_bin(), *_PLAIN, *arguments]
-        return self.supervisor.run(command, env={**self._env, **(env or {})})
+        variables = {**self._env, **(env or {})}
+        finished = self.supervisor.run(command, env=variables)
+        # uv asks a Python about itself from a folder in its cache, which an eviction may empty.
+        if not finished.ok and "Failed to inspect Python interpreter" in finished.stderr:
+            return self.supervisor.run(command, env=variables)
+        return finished
 
     def check(self, doing: str, *arguments: str | Path) -> Finished:
         """As `call`, but raises if uv fails. `doing` names the work in the message."""
