@@ -32,6 +32,22 @@ def test_only_what_changed_runs_again(project):
     assert [(r["status"], r["cached"]) for r in project.run(code=0)] == [("passed", False)] * 2
 
 
+def test_a_new_rule_runs_nothing_again_and_the_lines_move_with_the_code(project):
+    code = "import warnings\ndef test_a():\n    warnings.warn('soon')\n    raise KeyError('gone')"
+    project.case("a_1", {"test_a": BUG}, code)
+    [before] = project.run("--jax", "0.5.0", code=1)
+    rule = '\nknown_failures = [\n{ raises = "KeyError" },\n]'
+    project.case("a_1", {"test_a": BUG + rule}, code)
+    [kept] = project.run("--jax", "0.5.0", code=0)
+    [fresh] = project.run("--jax", "0.5.0", "--fresh", code=0)
+    assert (kept["cached"], kept["status"]) == (True, "reproduced")
+    assert kept == fresh | {"cached": True, "date": before["date"], "duration": before["duration"]}
+    assert kept["output"] != before["output"]
+
+    project.case("a_1", {"test_a": BUG + rule + '\nenv = { A = "1" }'}, code)
+    assert not project.run("--jax", "0.5.0", code=0)[0]["cached"]
+
+
 def test_only_an_expected_timeout_is_cached(project):
     scenarios = {
         "test_expected": BUG + "\ntimeout = 2\nknown_failures = [{ hangs = true }]",
