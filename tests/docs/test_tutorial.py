@@ -10,6 +10,9 @@ import sysconfig
 
 import pytest
 
+from harness.basics.settings import cache_folder
+from harness.environments.uv import wheel_cache
+
 from support.paths import REPOSITORY
 
 TUTORIAL = (REPOSITORY / "docs" / "tutorial.md").read_text(encoding="utf-8")
@@ -33,8 +36,11 @@ def test_every_block_but_the_installation_is_a_step():
 
 
 @pytest.mark.real_jax
-def test_the_commands_print_what_is_shown(tmp_path):
+def test_the_commands_print_what_is_shown(tmp_path, tmp_path_factory):
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    # A newcomer has no cached results. The wheels may come from earlier runs.
+    wheels = os.environ.get("UV_CACHE_DIR") or str(wheel_cache(cache_folder()))
+    cache = {"JAXBUGS_CACHE": str(tmp_path_factory.mktemp("cache")), "UV_CACHE_DIR": wheels}
     for step in STEP.finditer(TUTORIAL):
         if step["file"]:
             (tmp_path / step["file"]).write_text(step["code"])
@@ -43,7 +49,7 @@ def test_the_commands_print_what_is_shown(tmp_path):
             step["command"],
             shell=True,
             cwd=tmp_path,
-            env=os.environ | {"PATH": path, "COLUMNS": "100"},
+            env=os.environ | cache | {"PATH": path, "COLUMNS": "100"},
             capture_output=True,
             text=True,
             timeout=600,
