@@ -41,7 +41,9 @@ def test_a_new_rule_runs_nothing_again_and_the_lines_move_with_the_code(project)
     [kept] = project.run("--jax", "0.5.0", code=0)
     [fresh] = project.run("--jax", "0.5.0", "--fresh", code=0)
     assert (kept["cached"], kept["status"]) == (True, "reproduced")
-    assert kept == fresh | {"cached": True, "date": before["date"], "duration": before["duration"]}
+    # The first failure was news, and so was run twice.
+    of_that_run = {key: before[key] for key in ("date", "duration", "attempts", "failures")}
+    assert kept == fresh | of_that_run | {"cached": True}
     assert kept["output"] != before["output"]
 
     project.case("a_1", {"test_a": BUG + rule + '\nenv = { A = "1" }'}, code)
