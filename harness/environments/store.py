@@ -110,7 +110,7 @@ class Store:
         drop_unused_bytecode(self._bytecode, {name for each in sizes.values() for name in each})
         # The environments that remain hold their own links to the wheels' files.
         if self._uv.owns_cache:
-            self._uv.call("cache", "clean")
+            self._uv.empty_cache()
 
     def remove(self, key: str) -> None:
         """Removes one environment, unless somebody is using it."""

@@ -17,6 +17,7 @@ from harness.basics.files import digest
 from harness.environments.model import NoWheel
 from harness.environments.pip_settings import as_uv_options, ask_pip
 from harness.environments.uv_settings import KEPT_VARIABLES, UvSettings
+from harness.processes.file_locks import in_use, once_unused
 from harness.processes.supervisor import Finished, Supervisor
 
 # Building these from source takes hours, so a missing wheel is a reason to skip.
@@ -50,15 +51,19 @@ class Uv:
         self._wheels_only = (":all:",) if wheels_only else WHEELS_ONLY
         self.owns_cache = not os.environ.get("UV_CACHE_DIR")
         self._cache = cache
+        self._cache_lock = wheel_cache(cache).with_suffix(".use")
 
     def call(self, *arguments: str | Path, env: Mapping[str, str] | None = None) -> Finished:
-        command = [find_uv_bin(), *_PLAIN, *arguments]
-        variables = {**self._env, **(env or {})}
-        finished = self.supervisor.run(command, env=variables)
-        # uv asks a Python about itself from a folder in its cache, which an eviction may empty.
-        if not finished.ok and "Failed to inspect Python interpreter" in finished.stderr:
-            return self.supervisor.run(command, env=variables)
-        return finished
+        return self._run(arguments, {**self._env, **(env or {})})
+
+    def empty_cache(self) -> None:
+        """Waits until no other call runs, since uv keeps its working files in the cache too."""
+        with once_unused(self._cache_lock, self.supervisor.stop):
+            self.supervisor.run([find_uv_bin(), *_PLAIN, "cache", "clean"], env=self._env)
+
+    def _run(self, arguments: Sequence[str | Path], env: Mapping[str, str]) -> Finished:
+        with in_use(self._cache_lock):
+            return self.supervisor.run([find_uv_bin(), *_PLAIN, *arguments], env=env)
 
     def check(self, doing: str, *arguments: str | Path) -> Finished:
         """As `call`, but raises if uv fails. `doing` names the work in the message."""
@@ -180,10 +185,10 @@ class Uv:
         self, options: Sequence[str], *, with_variables: bool = True
     ) -> list[tuple[str, str]]:
         # uv knows its own precedence of variables and files best, so ask it.
-        command = [find_uv_bin(), *_PLAIN, "pip", "compile", "-", "--python", sys.executable]
+        command = ["pip", "compile", "-", "--python", sys.executable]
         command += ["--no-header", *options, "--emit-index-url", "--emit-find-links"]
         env = {k: v for k, v in self._env.items() if with_variables or not _LOCATION.fullmatch(k)}
-        printed = succeeded("reading the index settings", self.supervisor.run(command, env=env))
+        printed = succeeded("reading the index settings", self._run(command, env))
         return re.findall(r"^(--[\w-]+) (.+?)/?$", printed.stdout, re.MULTILINE)
 
 

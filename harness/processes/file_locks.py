@@ -50,3 +50,16 @@ def if_unused(path: Path) -> Iterator[bool]:
         else:
             unused = True
         yield unused
+
+
+@contextmanager
+def once_unused(path: Path, stop: threading.Event) -> Iterator[None]:
+    """Waits until nobody holds `in_use`. Raises Interrupted once `stop` is set."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    while True:
+        with if_unused(path) as unused:
+            if unused:
+                yield
+                return
+        if stop.wait(0.05):
+            raise Interrupted
