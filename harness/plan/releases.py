@@ -29,12 +29,13 @@ def known_release(package: str, releases: Sequence[Release], text: str, place: s
 def releases_between(
     package: str, releases: Sequence[Release], first: str, last: str, place: str
 ) -> list[Release]:
-    """The unyanked releases from `first` to `last`; an empty end is open."""
+    """From `first` to `last`; an empty end is open. A yanked release counts only as an end."""
     high = known_release(package, releases, last or LATEST, place).number
     low = known_release(package, releases, first, place).number if first else Version("0")
     if low > high:
         raise InputError(f"{place}: {low} comes after {high}; give the older release first.")
-    return [release for release in releases if release.is_regular and low <= release.number <= high]
+    inside = (release for release in releases if low <= release.number <= high)
+    return [release for release in inside if release.is_regular or release.number in (low, high)]
 
 
 def is_version(text: str) -> bool:
