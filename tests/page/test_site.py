@@ -202,6 +202,22 @@ def test_the_table_of_libraries(site, open_file):
     expect(page.locator("#found .bug").first).to_have_attribute("data-bug", "jax_1_old")
 
 
+def test_versions_that_cannot_work_together_are_told_and_stay_in_the_link(site, open_file):
+    page = open_file(site / "index.html")
+    warning = page.locator("#answer strong")
+    for working in ("jax 0.6.0 lib 1.0", "jax 0.7.0 lib 2.0", "jax 0.7.1 lib 1.0", "jax 0.7.0"):
+        page.get_by_label("Search").fill(working)
+        expect(page.locator("#answer")).to_be_visible()
+        expect(warning).to_have_count(0)
+    page.get_by_label("Search").fill("jax==0.6.0\nlib==2.0")
+    page.reload()
+    expect(warning).to_have_text(
+        "With jax 0.6.0 and the packages that pip picks, lib 2.0 does not import."
+    )
+    page.get_by_role("link", name="The releases that work with jax 0.6.0").click()
+    expect(page.locator("#newest-set pre")).to_contain_text("lib==1.0")
+
+
 def test_the_downstream_section(site, open_file):
     page = open_file(site / "index.html")
     page.get_by_role("link", name="Downstream tests").click()

@@ -25,6 +25,8 @@ class Segment:
 
 @dataclass(frozen=True)
 class Bar:
+    library: str
+    version: str
     label: str
     segments: list[Segment]
 
@@ -80,5 +82,6 @@ def bars_of(row: Row) -> list[Bar]:
         ]
         name = part if len(row.release.parts) > 1 else row.library.name
         yanked = " (yanked)" if row.release.yanked else ""
-        bars.append(Bar(f"{name} {row.release.version}{yanked}", segments))
+        label = f"{name} {row.release.version}{yanked}"
+        bars.append(Bar(row.library.name, row.release.version, label, segments))
     return bars

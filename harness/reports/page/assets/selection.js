@@ -106,6 +106,7 @@ function audited(typed, names, unread, filters) {
   const tested = data.lanes.flat().map(([column, , jax]) => jax || column);
   const notice = [
     unread.length && !affected.length ? cannotTell(unread) : `Found ${foundText(affected, among(all, "undecided"))}.`,
+    ...pairNotes(pins),
     by.length && `Narrowed by ${by.join(" and ")}: ${knownAmong(among(listed, "affected"))} of those.`,
     unused.length && `No case has “${unused.join(" ")}”, so that is ignored.`,
     filters.on && !filters.status && "Your versions decide, not the column.",
@@ -121,7 +122,7 @@ function audited(typed, names, unread, filters) {
 // What a link may hold of a list: the packages that matter, and nothing else of the reader's.
 function shareablePins({ pins, loose, isList, text }, names, unread) {
   if (!isList && !/[/\\]/.test(text)) return text;
-  const exact = [...names, "python"].filter((name) => pins.has(name)).map((name) => `${name}==${pins.get(name).join(".")}`);
+  const exact = [...new Set([...names, ...pairings.map(({ dataset }) => dataset.library), "python"])].filter((name) => pins.has(name)).map((name) => `${name}==${pins.get(name).join(".")}`);
   const vague = names.filter((name) => loose.includes(name)).map((name) => `${name}>=0.0`);
   return [...(isList ? ["# versions"] : []), ...exact, ...vague, ...unread.filter((name) => !loose.includes(name))].join(isList ? "\n" : " ");
 }
