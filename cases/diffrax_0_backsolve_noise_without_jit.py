@@ -30,7 +30,7 @@
 # via = 'is_vf_expensive'
 #
 # [[tool.jaxbugs.scenarios.test_jit_disabled.known_failures]]
-# when = "diffrax>=0.6.0,<0.7.0"
+# when = "diffrax>=0.6.0,<0.6.2"
 # raises = "NotImplementedError"
 # match = "Differentiation rule for 'unvmap_max' not implemented"
 #
@@ -40,7 +40,8 @@
 """Without `jit`, `BacksolveAdjoint` asks a `VirtualBrownianTree` for a time outside its range.
 
 The backward solve forgets to negate its times in a call whose result `jit` drops. The noise is
-additive, so the end should move one to one with the start.
+additive, so the end should move one to one with the start. Diffrax 0.6.0 and 0.6.1 fail here with
+another error.
 """
 
 import diffrax

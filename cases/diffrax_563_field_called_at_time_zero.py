@@ -19,12 +19,12 @@
 # role = "bug"
 #
 # [[tool.jaxbugs.scenarios.test_python_division.known_failures]]
-# when = "diffrax>=0.6.0,<0.6.1"
+# when = "diffrax>=0.5.1,<0.6.1"
 # raises = "ZeroDivisionError"
 # match = 'float division by zero'
 #
 # [[tool.jaxbugs.scenarios.test_python_division.known_failures]]
-# when = "diffrax>=0.6.0,<0.7.0"
+# when = "diffrax>=0.6.1,<0.7.0"
 # raises = "ValueError"
 # match = 'not compatible with solver'
 #

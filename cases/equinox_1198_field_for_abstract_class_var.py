@@ -19,7 +19,7 @@
 # requires = "equinox>=0.10.11"
 #
 # [[tool.jaxbugs.scenarios.test_field.known_failures]]
-# when = "equinox<0.11.0"
+# when = "equinox<0.11.1"
 # raises = "TypeError"
 # match = 'Base class and derived class have mismatched type annotations for'
 #

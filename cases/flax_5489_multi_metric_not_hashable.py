@@ -20,7 +20,7 @@
 # requires = "flax>=0.9.0 and jax<0.12.2"
 #
 # [[tool.jaxbugs.scenarios.test_multi_metric.known_failures]]
-# when = "flax>=0.12.6,<0.12.8"
+# when = "flax>=0.12.5,<0.12.8"
 # raises = "ValueError"
 # match = 'hashable'
 #

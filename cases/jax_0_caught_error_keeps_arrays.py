@@ -18,7 +18,7 @@
 # role = "bug"
 #
 # [[tool.jaxbugs.scenarios.test_error_through_jit.known_failures]]
-# when = "jax>=0.4.34,<0.8.1"
+# when = "jax>=0.4.18,<0.8.1"
 # raises = "AssertionError"
 # match = 'the batch outlives the attempt'
 #

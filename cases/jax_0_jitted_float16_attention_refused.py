@@ -20,7 +20,7 @@
 # requires = "jax>=0.4.31"
 #
 # [[tool.jaxbugs.scenarios.test_jitted.known_failures]]
-# when = "jax>=0.5.1 and jax<0.12.0 and backend==cpu"
+# when = "jax>=0.5.1 and jax<0.12.1 and backend==cpu"
 # raises = "ValueError"
 # match = 'F16_F16_F32. is not supported by dot_general on CPU'
 #

@@ -18,12 +18,18 @@
 # role = "bug"
 #
 # [[tool.jaxbugs.scenarios.test_at_zero.known_failures]]
-# when = "jax<0.4.15"
+# when = "jax<0.4.19"
 # raises = "AssertionError"
 # match = 'the slope at 0\.0 is nan'
 #
 # [tool.jaxbugs.scenarios.test_at_one]
 # role = "control"
+#
+# # The fix brought jax_17995.
+# [[tool.jaxbugs.scenarios.test_at_one.known_failures]]
+# when = "jax>=0.4.18,<0.4.19"
+# raises = "AssertionError"
+# match = 'the slope at 1\.0 is 12\.0'
 # ///
 """The slope of a polynomial written as `x ** arange(n)` is wrong at zero.
 

@@ -19,7 +19,7 @@
 # requires = "backend==cpu"
 #
 # [[tool.jaxbugs.scenarios.test_old_element_returned.known_failures]]
-# when = "jax<0.12.0"
+# when = "jax<0.12.2"
 # raises = "AssertionError"
 # match = 'a long queue costs [\d.]+ times as much'
 #

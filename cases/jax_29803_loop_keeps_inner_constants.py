@@ -19,7 +19,7 @@
 # role = "bug"
 #
 # [[tool.jaxbugs.scenarios.test_jitted_step_in_a_loop.known_failures]]
-# when = "jax>=0.4.14,<0.7.1"
+# when = "jax>=0.4.24,<0.7.1"
 # raises = "AssertionError"
 # match = 'each simulation leaves [1-9]\d* arrays alive'
 #

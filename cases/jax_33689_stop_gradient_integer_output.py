@@ -19,12 +19,12 @@
 # role = "bug"
 #
 # [[tool.jaxbugs.scenarios.test_integer_output.known_failures]]
-# when = "jax>=0.4.34,<0.5.3"
+# when = "jax>=0.4.34,<0.5.0"
 # raises = "TracerArrayConversionError"
 # match = 'int32\[2\]'
 #
 # [[tool.jaxbugs.scenarios.test_integer_output.known_failures]]
-# when = "jax>=0.7.2,<0.8.2"
+# when = "jax>=0.7.0,<0.8.2"
 # raises = "TracerArrayConversionError"
 # match = 'int32\[2\]'
 #

@@ -20,7 +20,7 @@
 # env = { XLA_FLAGS = "--xla_force_host_platform_device_count=2", JAX_PLATFORMS = "cpu" }
 #
 # [[tool.jaxbugs.scenarios.test_one_output_used.known_failures]]
-# when = "jax>=0.4.34,<0.10.0"
+# when = "jax>=0.4.20,<0.10.0"
 # raises = "AssertionError"
 # match = 'OrderedSet'
 # via = 'partial_eval\.py:_partial_eval_jaxpr_custom_cached'

@@ -18,7 +18,7 @@
 # requires = "backend==cpu and jax>=0.4.34"
 #
 # [[tool.jaxbugs.scenarios.test_differences_of_neighbours.known_failures]]
-# when = "jax>=0.10.0"
+# when = "jax>=0.10.2"
 # raises = "AssertionError"
 # match = 'needs scratch memory for [\d.]+ copies'
 #

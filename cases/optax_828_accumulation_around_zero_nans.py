@@ -19,7 +19,7 @@
 # role = "bug"
 #
 # [[tool.jaxbugs.scenarios.test_zero_nans_inside.known_failures]]
-# when = "optax>=0.1.9,<0.2.0"
+# when = "optax>=0.1.8,<0.2.0"
 # raises = "TypeError"
 # match = 'true_fun and false_fun output must have identical types'
 #

@@ -20,7 +20,7 @@
 # requires = "orbax-checkpoint>=0.9.0"
 #
 # [[tool.jaxbugs.scenarios.test_shape_in_the_target.known_failures]]
-# when = "orbax-checkpoint<0.11.34"
+# when = "orbax-checkpoint<0.11.35"
 # raises = "AssertionError"
 # match = 'shape \(4,\) was restored into a target of shape \(2,\)'
 #

@@ -18,7 +18,7 @@
 # requires = "backend==cpu and jax>=0.4.34"
 #
 # [[tool.jaxbugs.scenarios.test_python_loop.known_failures]]
-# when = "jax>=0.5.0"
+# when = "jax>=0.5.1"
 # raises = "AssertionError"
 # match = 'needs scratch memory for [\d.]+ columns'
 #

@@ -18,7 +18,7 @@
 # role = "bug"
 #
 # [[tool.jaxbugs.scenarios.test_with_a_new_axis.known_failures]]
-# when = "jax>=0.5.0 and jax<0.12.0 and backend==cpu"
+# when = "jax>=0.4.35 and jax<0.12.2 and backend==cpu"
 # raises = "AssertionError"
 # match = 'wrong rows after the shift'
 #
