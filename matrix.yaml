@@ -1,9 +1,5 @@
 # The default profile: what `nox -s matrix` runs.
-jax:
-  - 0.4.34
-  - 0.7.2
-  - latest
-  - {jax: reported, cases: [brax_395, diffrax_512, jax_13369]}
+jax: [0.4.34, 0.7.2, latest]
 backends: [cpu, gpu]
 # These start first, and run on all the columns above, as does a case that is named.
 first: [brax_395, diffrax_512, jax_13369]
