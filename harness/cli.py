@@ -1,5 +1,6 @@
 """The `jaxbugs` command: finds the subcommand, and turns known errors into sentences."""
 
+import gc
 import importlib
 import os
 import signal
@@ -75,6 +76,8 @@ def main() -> NoReturn:
         _fail("jaxbugs needs Linux or macOS; on Windows, use WSL.", 3)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     make_streams_safe()
+    # A command builds many objects that stay, and the default looks them over too often.
+    gc.set_threshold(100_000)
     try:
         code = jaxbugs.main(prog_name="jaxbugs", standalone_mode=False) or 0
         # These two answer in files. For the others, the answer is what was printed.

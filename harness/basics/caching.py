@@ -1,6 +1,8 @@
 """Remembering work: once within a command, and on disk between commands."""
 
 import contextlib
+import functools
+import hashlib
 import json
 import os
 import threading
@@ -65,6 +67,14 @@ class Shelf:
 
     def _path(self, key: str) -> Path:
         return self.folder / f"{digest(key, self._kind) if self._kind else key}.json"
+
+
+@functools.cache
+def code_digest(*layers: str) -> str:
+    """Changes with the code of these folders of the harness, for the key of what it worked out."""
+    harness = Path(__file__).resolve().parents[1]
+    paths = [path for layer in layers for path in sorted((harness / layer).rglob("*.py"))]
+    return digest([hashlib.sha256(path.read_bytes()).hexdigest() for path in paths])
 
 
 def _as_json(value: object) -> Any:

@@ -13,6 +13,7 @@ import ast
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from packaging.version import Version
@@ -85,7 +86,11 @@ class Evidence:
 def exact_pins(where: Coordinates) -> list[tuple[str, Version]]:
     """A row's versions in full, like 2.1.0+cpu, with Python's last."""
     texts = {**where.packages, "python": where.python}
-    return [(name, Version(text)) for name, text in texts.items() if text]
+    return [(name, _version(text)) for name, text in texts.items() if text]
+
+
+# A corpus names the same few hundred versions thousands of times.
+_version = cache(Version)
 
 
 def evidence_path(case: Case) -> Path | None:

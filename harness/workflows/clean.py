@@ -25,6 +25,7 @@ PARTS = {
     "results": "cached results",
     "index": "answers of the index",
     "templates": "compiled templates of the page",
+    "answers": "the page's answers for versions",
 }
 # The folders of uv's cache, which jaxbugs 0.1.0 kept directly in wheels/.
 _UV_BUCKET = re.compile(r"(archive|builds|flat-index|git|interpreter|sdists|simple|wheels)-v\d.*")
@@ -34,7 +35,7 @@ def clean(session: Session, *, keep_results: bool) -> int:
     """Removes what no running command uses, and counts the environments that are kept."""
     cache = cache_folder()
     in_use = session.environments.remove_unused()
-    parts = ["index", "templates"] if keep_results else ["index", "templates", "results"]
+    parts = ["index", "templates", "answers", *([] if keep_results else ["results"])]
     if not in_use:
         parts += ["conda", "checkouts", "repositories"]
     for path in [*_old_wheels(cache), *(path for part in parts for path in _ours(cache, part))]:

@@ -23,7 +23,7 @@ EXAMPLES = {
     "Diffrax#512": "diffrax_512",
     "#13369": "jax_13369",
     "see https://github.com/google/jax/issues/13369#issuecomment-1": "jax_13369",
-    "gradient of ldexp": "jax_37992",
+    "gradient of ldexp": "jax_11467",
     "jax.numpy.expm1": "jax_39794",
     "[1]  4242 Segmentation fault (core dumped)  python train.py": "jax_33348",
 }

@@ -5,17 +5,40 @@ package, slot 0 is "not given", 1 is below the first stop, 2 is that stop, 3 is 
 """
 
 import math
+from dataclasses import dataclass
 from itertools import product
 
 from packaging.version import Version
 
+from harness.basics.caching import Shelf, code_digest
+from harness.basics.files import digest
+from harness.basics.settings import cache_folder
 from harness.corpus.case import Role
-from harness.corpus.conditions import WORDS, When, release_in
+from harness.corpus.conditions import THIS_SYSTEM, WORDS, When, release_in
 from harness.expectations.affected import Answer, AskedVersions, Basis, judge
 from harness.expectations.bug_history import BugHistory, when_from
 from harness.reports.bug_history import tell_ground
 
 MAX_SLOTS = 10_000
+# The layers whose code decides an answer or words it.
+_JUDGES = ("corpus", "expectations", "reports", "results", "verdict")
+
+
+@dataclass(frozen=True)
+class _Kept:
+    fingerprint: str
+    table: dict[str, object] | None
+
+
+def kept_answer_table(history: BugHistory) -> dict[str, object] | None:
+    """From the cache if nothing has changed, since the tables are a third of an unchanged rerun."""
+    shelf, key = Shelf(cache_folder() / "answers"), digest(history.info.id)
+    fingerprint = digest(repr(history), THIS_SYSTEM, code_digest(*_JUDGES))
+    kept = shelf.get(key, _Kept)
+    if kept is None or kept.fingerprint != fingerprint:
+        kept = _Kept(fingerprint, answer_table(history))
+        shelf.put(key, kept)
+    return kept.table
 
 
 def answer_table(history: BugHistory) -> dict[str, object] | None:

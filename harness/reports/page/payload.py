@@ -11,7 +11,7 @@ from harness.corpus.case import Role
 from harness.expectations.ranking import rank
 from harness.expectations.search_index import clues_of
 from harness.reports.output_diff import marked_rows
-from harness.reports.page.answer_table import answer_table
+from harness.reports.page.answer_table import kept_answer_table
 from harness.reports.page.bars import letters_of
 from harness.reports.page.catalog import Bug, Catalog
 from harness.reports.page.messages import leak_in, tell_expected, whole_message
@@ -98,7 +98,7 @@ def _indexed(bug: Bug, catalog: Catalog) -> dict[str, object]:
         "rank": int("".join(str(int(part)) for part in rank(history))),
         "leads": bug.leads,
         "needsGpu": any(each.backend == "gpu" for each in bug.timelines),
-        "answers": answer_table(history),
+        "answers": kept_answer_table(history),
         "bars": {each.package: [letters_of(each), each.others] for each in bug.timelines},
         "clues": vars(clues) | {"signatures": signatures},
         "table": [table.owner for table in catalog.tables].index(bug.table.owner),

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.basics.caching import Shelf
+from harness.basics.caching import Shelf, code_digest
 from harness.basics.files import digest
 from harness.basics.settings import cache_folder
 from harness.corpus.workspace import Workspace
@@ -12,7 +12,6 @@ from harness.expectations.bug_history import BugHistory, histories_of, history_o
 from harness.results.model import CaseInfo
 
 _KEY = digest("known bugs")
-_HARNESS = Path(__file__).resolve().parents[2]
 # The layers whose code decides what is read from a case.
 _READERS = ("basics", "corpus", "expectations", "results")
 
@@ -36,10 +35,10 @@ def known_bugs(workspace: Workspace) -> list[BugHistory]:
 
 def _fingerprint(workspace: Workspace) -> str:
     """Of the bytes of every case, of its evidence, and of the code that reads them."""
-    paths = [path for layer in _READERS for path in sorted((_HARNESS / layer).rglob("*.py"))]
+    paths: list[Path] = []
     for id, case in workspace.paths.items():
         paths += [case, case.absolute().parent.parent / "evidence" / f"{id}.toml"]
-    whole = hashlib.sha256()
+    whole = hashlib.sha256(code_digest(*_READERS).encode())
     for path in paths:
         whole.update(bytes(path) + b"\0")
         if path.is_file():
