@@ -19,7 +19,7 @@
 # role = "bug"
 #
 # [[tool.jaxbugs.scenarios.test_key_with_the_separator.known_failures]]
-# when = "flax==0.12.11"
+# when = "flax>=0.12.11,<0.12.12"
 # raises = "ValueError"
 # match = 'requires string keys that do not contain the separator'
 #

@@ -8,7 +8,10 @@
 # [tool.jaxbugs]
 # issue = "https://github.com/pyro-ppl/numpyro/pull/1811"
 # tags = ["silent-wrong", "inference"]
-# apis = ["numpyro.contrib.hsgp.approximation.hsgp_matern", "numpyro.contrib.hsgp.spectral_densities.spectral_density_matern"]
+# apis = [
+#   "numpyro.contrib.hsgp.approximation.hsgp_matern",
+#   "numpyro.contrib.hsgp.spectral_densities.spectral_density_matern",
+# ]
 # trigger = "ordinary"
 # upstream = "fixed"
 # fix = "https://github.com/pyro-ppl/numpyro/pull/1811"
