@@ -23,21 +23,27 @@ def known_cases(sides: Sides, found: Pinpointed, cause: Cause) -> list[str]:
     operations = [] if cause.is_traced_otherwise else cause.operations
     names = {*(name.rpartition(".")[2] for name in cause.functions), *operations}
     names = {*names, cause.call.name, cause.library.function if cause.library else ""} - _EVERYWHERE
-    suspects = []
+    of_its_kind: list[tuple[int, str, int]] = []
+    others: list[tuple[int, str, int]] = []
     for history in histories_of(list(cases.values())):
         shared = names & {api.rpartition(".")[2] for api in history.info.apis}
-        is_alike = history.is_silent and (
-            cause.is_derivative or "gradient" not in history.info.tags
-        )
+        is_of_gradients = "gradient" in history.info.tags
+        is_alike = history.is_silent and (cause.is_derivative or not is_of_gradients)
         lacks_devices = "multi-device" in history.info.tags and found.recorded[0].devices == 1
         can_show = not lacks_devices and not history.awaits_a_gpu
         if shared and is_alike and can_show and applies(history, setups[0]):
             for bad in SIDES if cause.wrong is None else [cause.wrong]:
                 on_bad, on_good = (judge(history, setups[side]).answer for side in (bad, 1 - bad))
                 if on_bad is not Answer.CLEAR and on_good is not Answer.AFFECTED:
-                    suspects.append((-len(shared), history.info.id, bad))
-    tried = sorted(suspects)[:MOST_TRIED]
-    return [id for _, id, bad in tried if _comes_and_goes_alike(sides, found, cases[id], bad)]
+                    group = of_its_kind if is_of_gradients == cause.is_derivative else others
+                    group.append((-len(shared), history.info.id, bad))
+
+    def confirmed(suspects: list[tuple[int, str, int]]) -> list[str]:
+        tried = sorted(suspects)[:MOST_TRIED]
+        return [id for _, id, bad in tried if _comes_and_goes_alike(sides, found, cases[id], bad)]
+
+    # A bug of plain values can spoil a gradient too, but may only share its releases by chance.
+    return confirmed(of_its_kind) or confirmed(others)
 
 
 def _versions(sides: Sides, side: int) -> AskedVersions:
