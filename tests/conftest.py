@@ -1,13 +1,13 @@
 import itertools
 from contextlib import closing
 
-import coverage
 import pytest
 from hypothesis import settings
 
 from support.local_index import LocalIndex
 from support.project import Project, base_variables
 from support.shared_environments import SharingIndex
+from support.unmeasured import coverage_paused
 from support.warm import WarmInterpreter
 
 pytest_plugins = ["support.programs", "support.quick"]
@@ -65,10 +65,5 @@ def project(tmp_path, index, warm):
 
 @pytest.fixture
 def unmeasured():
-    """Pauses coverage, for a test of size that reaches no new line and that it would slow most."""
-    measuring = coverage.Coverage.current()
-    if measuring:
-        measuring.stop()
-    yield
-    if measuring:
-        measuring.start()
+    with coverage_paused():
+        yield

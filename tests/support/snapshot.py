@@ -11,12 +11,15 @@ from harness.reports.page.html import render_page
 from harness.reports.run.grid import tables_of
 from harness.results.storage import read_run
 
-RUN = read_run(BUNDLED / "reports" / "snapshot" / "results.json")
-RESULTS = defaultdict(list)
-for each in RUN.results:
-    RESULTS[each.case].append(each)
-CLUES = [clues_of(info, RESULTS[info.id]) for info in RUN.cases]
-HISTORIES = histories_in(tables_of(RUN))
+from support.unmeasured import coverage_paused
+
+with coverage_paused():
+    RUN = read_run(BUNDLED / "reports" / "snapshot" / "results.json")
+    RESULTS = defaultdict(list)
+    for each in RUN.results:
+        RESULTS[each.case].append(each)
+    CLUES = [clues_of(info, RESULTS[info.id]) for info in RUN.cases]
+    HISTORIES = histories_in(tables_of(RUN))
 TRACEBACKS = {r.output: r.case for r in RUN.results if r.output and r.status != "passed"}
 EXAMPLES = {
     "diffrax#512": "diffrax_512",
@@ -52,4 +55,5 @@ def as_a_user_has_it(traceback, case):
 
 @functools.cache
 def snapshot_page():
-    return render_page(RUN)
+    with coverage_paused():
+        return render_page(RUN)

@@ -14,6 +14,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from coverage import Coverage
@@ -83,6 +84,22 @@ def compile_templates():
         TEMPLATES.get_template(name)
 
 
+def read_the_bundled_corpus():
+    """No test edits it, so each fork takes what the real readers gave here."""
+    from harness.corpus import workspace
+    from harness.expectations import bug_history
+    from harness.workflows import search
+
+    bundled = replace(workspace.Workspace.find(), root=workspace.BUNDLED)
+    load, read, recall = workspace.load_case, bug_history.read_evidence, search.recorded_results
+    cases = {path: load(path) for path in bundled.paths.values()}
+    evidence = {id(case): read(case) for case in cases.values()}
+    results = {bundled.snapshot: recall(bundled.snapshot)}
+    workspace.load_case = lambda path: cases.get(path) or load(path)
+    bug_history.read_evidence = lambda case: evidence.get(id(case)) or read(case)
+    search.recorded_results = lambda path: results.get(path) or recall(path)
+
+
 def fork_for_each_job():
     """Returns in each fork, with its job. The parent answers with exit codes until stdin ends."""
     for line in iter(sys.stdin.readline, ""):
@@ -119,6 +136,10 @@ if __name__ == "__main__":
     if measuring := Coverage.current():
         # Otherwise each fork would write the imports' lines again.
         measuring.save()
+        measuring.stop()
+    read_the_bundled_corpus()
+    if measuring:
+        measuring.start()
     # Otherwise each fork's collector would visit, and so copy, all that was imported.
     gc.freeze()
     become_the_command(fork_for_each_job())

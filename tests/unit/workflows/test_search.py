@@ -15,12 +15,14 @@ from support.snapshot import (
 )
 
 
+@pytest.mark.usefixtures("unmeasured")
 def test_every_recorded_traceback_finds_its_own_case_first():
     assert len(TRACEBACKS) > 100
     firsts = [(case, rank(CLUES, text)[:1]) for text, case in TRACEBACKS.items()]
     assert [(case, first) for case, first in firsts if not first or first[0][0] != case] == []
 
 
+@pytest.mark.usefixtures("unmeasured")
 def test_a_log_needs_no_file_name_to_find_its_case():
     """Second will do, since three pairs of cases fail in the same place with the same words."""
     for text, case in TRACEBACKS.items():

@@ -1,11 +1,14 @@
 import ast
 
+import pytest
+
 from harness.corpus.editing.as_pytest import as_pytest
 from harness.corpus.loading import load_case
 
 from support.paths import REPOSITORY
 
 
+@pytest.mark.usefixtures("unmeasured")
 def test_every_case_keeps_its_scenarios():
     for case in map(load_case, (REPOSITORY / "cases").glob("*.py")):
         if not case.build:
