@@ -25,6 +25,11 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_collection_modifyitems(items):
+    """The longest tests go first, so that no worker is left with one when the others are done."""
+    items.sort(key=lambda item: item.get_closest_marker("real_jax") is None)
+
+
 @pytest.fixture(scope="session")
 def warm(request):
     """Two take turns, so that a command and the next differ in hash seed as they do for users."""
