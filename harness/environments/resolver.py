@@ -111,6 +111,10 @@ class Resolver:
             start = Resolution(python, (), era)
             resolution = self._compile(request, start, request.requirements, fresh=fresh)
         except (NoWheel, Conflict) as error:
+            jaxlib = f"jaxlib=={request.jax}"
+            if f"{jaxlib} was yanked" in str(error):
+                # uv takes a yanked release only where it is asked for by name.
+                return self._compile(request, start, [*request.requirements, jaxlib], fresh=fresh)
             if not self._jaxlib_was_dropped(request, error):
                 raise
             return self._with_old_jaxlib(request, Resolution(python, (), era))

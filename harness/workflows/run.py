@@ -20,7 +20,7 @@ from harness.plan.jobs import Job
 from harness.plan.overrides import parse_flag
 from harness.results.from_findings import column_info, likely_typos, results_of
 from harness.results.history import add_to_history
-from harness.results.model import Result, Run
+from harness.results.model import CaseInfo, Result, Run
 from harness.workflows.shared.cell_selection import Choice, Limit, choose_cells
 from harness.workflows.shared.pytest_collection import with_tests
 from harness.workflows.shared.session import Session
@@ -153,14 +153,18 @@ def _outline(
 ) -> Run:
     cases = {job.case.id: job.case for job in jobs}
     known = [*whole, *(case for case in cases.values() if case.pytest)]
-    roles = {case.id: {s.name: s.role for s in case.scenarios} for case in known}
+    uncut = {case.id: case for case in known}
     used = {job.column.lock_name for job in jobs}
+
+    def info_of(case: Case) -> CaseInfo:
+        """With the scenarios that this run leaves out, since a page offers their workarounds."""
+        planned = {each.name: each for each in case.scenarios}
+        scenarios = tuple(planned.get(each.name, each) for each in uncut[case.id].scenarios)
+        return case_info_with_evidence(replace(case, scenarios=scenarios), evidence[case.id])
+
     return Run(
         results=[],
-        cases=[
-            replace(case_info_with_evidence(c, evidence[id]), roles=roles[id])
-            for id, c in cases.items()
-        ],
+        cases=list(map(info_of, cases.values())),
         columns=list(dict.fromkeys(column_info(c) for c in columns if c.lock_name in used)),
         date=now(),
     )

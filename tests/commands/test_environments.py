@@ -36,6 +36,14 @@ def test_companions_follow_the_era_and_equal_pins_share_an_environment(project):
     assert len(built(project)) == 4
 
 
+def test_a_yanked_release_that_is_named_runs_with_its_yanked_jaxlib(project):
+    project.index.publish_jax("0.6.1", "2025-04-15", jaxlib=False, yanked=True)
+    project.index.publish("jaxlib", "0.6.1", "2025-04-15", yanked=True)
+    add_case(project)
+    [result] = project.run("--jax", "0.6.1", "--backend", "cpu", code=0)
+    assert result["packages"]["jaxlib"] == "0.6.1"
+
+
 def test_reported_and_pins(project):
     table = """
         reported = ["jax==0.5.0", "lib==2.0"]

@@ -54,7 +54,8 @@ def test_way_out(): pass
 """
     for id, trigger in (("x_1", "unusual"), ("x_2", "ordinary")):
         rule = 'known_failures = [{ when = "jax<0.6", raises = "AssertionError" }]'
-        roles = {"test_control": 'role = "control"', "test_way_out": 'role = "workaround"'}
+        way_out = 'role = "workaround"\nenv = { MODE = "safe" }'
+        roles = {"test_control": 'role = "control"', "test_way_out": way_out}
         project.case(id, {"test_a": f"{BUG}\n{rule}", **roles}, code)
         path = project.folder / f"cases/{id}.py"
         first = "# [tool.jaxbugs.scenarios.test_a]"
@@ -72,6 +73,9 @@ def test_way_out(): pass
         ("x_2", "0.5.0", "test_a"): "reproduced",
         ("x_2", "0.5.0", "test_control"): "passed",
     }
+    # A workaround that did not run is still offered whole.
+    cases = json.loads((project.folder / "reports/results.json").read_text())["cases"]
+    assert [each["scenarios"]["test_way_out"]["env"] for each in cases] == [{"MODE": "safe"}] * 2
     # The bug comes back, which is news only once its control has passed.
     project.index.publish_jax("0.10.0", "2026-01-10")
     found = statuses(project.run(code=1), "case", "column", "scenario")
