@@ -8,7 +8,7 @@
 # [tool.jaxbugs]
 # issue = "https://github.com/patrick-kidger/diffrax/issues/293"
 # tags = ["internal-exception"]
-# apis = ["diffrax.PIDController"]
+# apis = ["diffrax.ImplicitEuler", "diffrax.Kvaerno3", "diffrax.Kvaerno4", "diffrax.Kvaerno5"]
 # marks = ["with jit disabled"]
 # trigger = "unusual"
 # upstream = "fixed"

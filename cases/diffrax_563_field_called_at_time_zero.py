@@ -9,7 +9,6 @@
 # issue = "https://github.com/patrick-kidger/diffrax/issues/563"
 # tags = ["spurious-error", "regression"]
 # apis = ["diffrax.diffeqsolve"]
-# marks = ["argument t0 or 3 > 0"]
 # trigger = "unusual"
 # upstream = "fixed"
 # fix = "https://github.com/patrick-kidger/diffrax/commit/134a40ad351e"

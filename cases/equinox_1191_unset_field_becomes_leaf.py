@@ -9,7 +9,6 @@
 # issue = "https://github.com/patrick-kidger/equinox/issues/1191"
 # tags = ["internal-exception", "regression"]
 # apis = ["equinox.Module"]
-# marks = ["uses __init__", "uses tree_leaves or tree_map or jit"]
 # trigger = "unusual"
 # upstream = "fixed"
 # fix = "https://github.com/patrick-kidger/equinox/commit/5500f3d40db5"

@@ -9,7 +9,7 @@
 # issue = "https://github.com/jax-ml/jax/issues/14397"
 # tags = ["silent-wrong", "gradient"]
 # apis = ["jax.numpy.power", "jax.numpy.pow"]
-# marks = ["under grad", "uses arange"]
+# marks = ["under grad", "uses arange in 2"]
 # trigger = "ordinary"
 # upstream = "fixed"
 # fix = "https://github.com/jax-ml/jax/commit/69ad4df9a53e"

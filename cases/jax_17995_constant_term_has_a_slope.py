@@ -9,7 +9,7 @@
 # issue = "https://github.com/jax-ml/jax/issues/17995"
 # tags = ["silent-wrong", "regression", "gradient"]
 # apis = ["jax.numpy.power", "jax.numpy.pow"]
-# marks = ["under grad", "uses arange"]
+# marks = ["under grad", "uses arange in 2"]
 # trigger = "ordinary"
 # upstream = "fixed"
 # fix = "https://github.com/jax-ml/jax/commit/6fe573147e84"

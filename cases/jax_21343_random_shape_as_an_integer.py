@@ -9,8 +9,7 @@
 # issue = "https://github.com/jax-ml/jax/issues/21343"
 # tags = ["internal-exception"]
 # apis = ["jax.random.normal"]
-# marks = ["argument shape or 2 > 0"]
-# trigger = "ordinary"
+# trigger = "unusual"
 # upstream = "fixed"
 # fix = "https://github.com/jax-ml/jax/commit/83dfed1c02b4"
 # reported = ["jax==0.4.28"]  # inferred from a date

@@ -9,6 +9,7 @@
 # issue = "https://github.com/jax-ml/jax/issues/23202"
 # tags = ["silent-wrong"]
 # apis = ["jax.scipy.spatial.transform.Rotation.concatenate"]
+# marks = ["uses Rotation"]
 # trigger = "ordinary"
 # upstream = "open"
 # reported = ["jax==0.4.31"]

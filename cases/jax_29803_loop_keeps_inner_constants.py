@@ -9,7 +9,7 @@
 # issue = "https://github.com/jax-ml/jax/issues/29803"
 # tags = ["memory", "control-flow"]
 # apis = ["jax.jit"]
-# marks = ["under loop", "under jit"]
+# marks = ["under loop", "argument 1"]
 # trigger = "ordinary"
 # upstream = "fixed"
 # fix = "https://github.com/jax-ml/jax/pull/29808"

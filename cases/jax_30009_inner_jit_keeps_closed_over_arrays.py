@@ -9,7 +9,7 @@
 # issue = "https://github.com/jax-ml/jax/pull/30009"
 # tags = ["memory", "regression"]
 # apis = ["jax.jit"]
-# marks = ["under jit"]
+# marks = ["under jit", "argument 1"]
 # trigger = "ordinary"
 # upstream = "fixed"
 # fix = "https://github.com/jax-ml/jax/pull/30009"

@@ -8,7 +8,7 @@
 # issue = "https://github.com/jax-ml/jax/issues/40849"
 # tags = ["silent-wrong", "miscompile"]
 # apis = ["jax.lax.dynamic_slice", "jax.lax.dynamic_slice_in_dim"]
-# marks = ["under jit"]
+# marks = ["under jit", "uses dynamic_slice or dynamic_slice_in_dim in 1"]
 # trigger = "unusual"
 # upstream = "fixed"
 # fix_unnamed = "in XLA"

@@ -9,7 +9,7 @@
 # issue = "https://github.com/google-deepmind/optax/pull/1142"
 # tags = ["internal-exception"]
 # apis = ["optax.lbfgs"]
-# marks = ["dtype complex64 or complex128"]
+# marks = ["uses complex64 or complex128"]
 # trigger = "unusual"
 # upstream = "fixed"
 # fix = "https://github.com/google-deepmind/optax/pull/1142"

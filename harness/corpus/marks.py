@@ -78,7 +78,7 @@ class Mark:
     names: tuple[str, ...] = ()
     sign: str = ""
     value: Value = 0
-    # Of `dtype` and `number`, the arguments to look in. With none, all are.
+    # The arguments to look in. With none, `dtype` and `number` look in all, and `uses` in the file.
     within: tuple[str, ...] = ()
 
     def accepts(self, literal: object) -> bool:
@@ -112,7 +112,7 @@ def parse_mark(text: str) -> Mark:
         is_whole = bool(comparison) and not names
     else:
         is_whole = bool(names) and (kind is Kind.ARGUMENT or not comparison)
-    if not is_whole or (within and kind not in (Kind.DTYPE, Kind.NUMBER)):
+    if not is_whole or (within and kind not in (Kind.DTYPE, Kind.NUMBER, Kind.USES)):
         raise ValueError(f"{text!r} is not a whole mark; {remedy}")
     known = {Kind.UNDER: TRANSFORMATIONS, Kind.WITH: SETTINGS}.get(kind)
     for name in names:

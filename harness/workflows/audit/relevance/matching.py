@@ -76,6 +76,8 @@ class Code:
                 return any(site.node in self._nodes_under(name) for name in mark.names)
             case Kind.WITH:
                 return any(not self._settings.isdisjoint(SETTINGS[name]) for name in mark.names)
+            case Kind.USES if mark.within:
+                return any(flow.last_name(n) in mark.names for n in self._inputs(site, mark))
             case Kind.USES:
                 return not self._words[site.file.path].isdisjoint(mark.names)
             case Kind.ARGUMENT:

@@ -57,6 +57,11 @@ def relevance(tmp_path):
         ("dtype int8 in 2", "jnp.sum(x, np.int8(1))", "jnp.sum(np.int8(x), 1)"),
         ("number > 99", "jnp.sum(np.ones(100))", "jnp.sum(jax.random.normal(jax.random.key(100)))"),
         ("uses reverse", "x.sum()\nf(reverse=True)", "x.sum()  # reverse\n'in reverse'"),
+        (
+            "uses arange in 1",
+            "n = jnp.arange(3)\njnp.sum(2 * n)",
+            "n = jnp.arange(3)\njnp.sum(x, where=n)",
+        ),
         ("with 64-bit mode", "jax.config.update('JAX_ENABLE_X64', 1)\nx.sum()", "x.sum()"),
     ],
 )
@@ -95,7 +100,7 @@ def test_a_transformation_reaches_into_another_file(tmp_path, relevance):
         ("undr grad", "did you mean 'under'"),
         ("under gradd", "did you mean 'grad'"),
         ("number 3", "not a whole mark"),
-        ("uses x in 2", "not a whole mark"),
+        ("under jit in 2", "not a whole mark"),
         ("dtype int8 in a.b", "is not a name"),
         ("argument x == y", "is not a number"),
     ],
