@@ -59,10 +59,9 @@ def search_page(page):
 
 @pytest.mark.usefixtures("unmeasured")
 def test_the_page_ranks_alike(search_page):
-    # A traceback of each case: in turn as it was recorded, and as a user has it.
-    samples = list({case: text for text, case in TRACEBACKS.items()}.values())
-    pasted = [as_a_user_has_it(text, TRACEBACKS[text]) for text in samples[1::2]]
-    texts = [*EXAMPLES, "leak", "nan gradient", *samples[::2], *pasted, NEW_LEAK]
+    samples = {case: text for text, case in TRACEBACKS.items()}.values()
+    pasted = [as_a_user_has_it(text, TRACEBACKS[text]) for text in samples]
+    texts = [*EXAMPLES, "leak", "nan gradient", *samples, *pasted, NEW_LEAK]
     texts += [without_its_error(text) for text in pasted[::10]]
     for text, shown in zip(texts, search_page(*texts), strict=True):
         expected = [(each.id, each.why) for each in rank(CLUES, text)]
