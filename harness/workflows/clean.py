@@ -35,7 +35,9 @@ def clean(session: Session, *, keep_results: bool) -> int:
     """Removes what no running command uses, and counts the environments that are kept."""
     cache = cache_folder()
     in_use = session.environments.remove_unused()
-    parts = ["index", "templates", "answers", *([] if keep_results else ["results"])]
+    parts = ["index", "templates", "answers"]
+    if not keep_results:
+        parts.append("results")
     if not in_use:
         parts += ["conda", "checkouts", "repositories"]
     for path in [*_old_wheels(cache), *(path for part in parts for path in _ours(cache, part))]:
